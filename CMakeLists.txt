@@ -1,0 +1,45 @@
+# Sources, embedded assets, unit tests and fuzz targets are all found by their place in the tree, so
+# adding a file never means editing this one. The usual ways to build are in CMakePresets.json.
+cmake_minimum_required(VERSION 3.25)
+project(snag VERSION 0.1.0 DESCRIPTION "Regression test runner for HTTP APIs" LANGUAGES C CXX)
+
+option(SNAG_CHECKED "Allocate script values with malloc, and assert that each heap ends empty" OFF)
+option(SNAG_UNIT_TESTS "Build the cmocka programs in tests/unit" OFF)
+option(SNAG_FUZZ "Build the libFuzzer targets in tests/fuzz (needs clang)" OFF)
+option(SNAG_COVERAGE "Count executed lines for gcov" OFF)
+option(SNAG_WERROR "Treat compiler warnings as errors" OFF)
+set(SNAG_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize= takes them")
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug or Release" FORCE)
+endif()
+
+include(cmake/Compiler.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
+
+# Everything but main() is one library, which the binary, the unit tests and the fuzz targets share.
+set(main ${PROJECT_SOURCE_DIR}/src/cli/main.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c src/*.cpp)
+if(NOT sources)
+    return()
+endif()
+set(library_sources ${sources})
+list(REMOVE_ITEM library_sources ${main})
+
+add_library(snag_core STATIC ${library_sources})
+target_include_directories(snag_core PUBLIC src)
+target_compile_definitions(snag_core PUBLIC
+    SNAG_VERSION="${PROJECT_VERSION}"
+    $<$<BOOL:${SNAG_CHECKED}>:SNAG_CHECKED>)
+target_link_libraries(snag_core PUBLIC snag_dependencies)
+
+file(GLOB_RECURSE assets CONFIGURE_DEPENDS src/*.css src/*.js src/*.html)
+snag_embed(snag_core ${assets})
+
+if(main IN_LIST sources)
+    add_executable(snag ${main})
+    target_link_libraries(snag PRIVATE snag_core)
+endif()
+
+include(cmake/Tests.cmake)

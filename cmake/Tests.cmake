@@ -1,0 +1,39 @@
+# The tests that ctest runs. Those of the whole binary, in tests/integration, belong to pytest.
+
+enable_testing()
+
+# tests/unit/test_NAME.c becomes the program test_NAME, linked with tests/unit/support/*.c.
+if(SNAG_UNIT_TESTS)
+    pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+    add_library(unit_settings INTERFACE)
+    target_include_directories(unit_settings INTERFACE tests/unit)
+    target_compile_definitions(unit_settings INTERFACE SNAG_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    target_link_libraries(unit_settings INTERFACE snag_core PkgConfig::CMOCKA)
+
+    file(GLOB support_sources CONFIGURE_DEPENDS tests/unit/support/*.c)
+    if(support_sources)
+        add_library(unit_support STATIC ${support_sources})
+        target_link_libraries(unit_support PUBLIC unit_settings)
+    endif()
+
+    file(GLOB unit_sources CONFIGURE_DEPENDS tests/unit/test_*.c)
+    foreach(source IN LISTS unit_sources)
+        cmake_path(GET source STEM name)
+        add_executable(${name} ${source})
+        target_link_libraries(${name} PRIVATE $<TARGET_NAME_IF_EXISTS:unit_support> unit_settings)
+        add_test(NAME ${name} COMMAND ${name})
+    endforeach()
+endif()
+
+# tests/fuzz/NAME.c becomes fuzz_NAME. Its test replays tests/fuzz/corpus/NAME and invents nothing.
+if(SNAG_FUZZ)
+    file(GLOB fuzz_sources CONFIGURE_DEPENDS tests/fuzz/*.c)
+    foreach(source IN LISTS fuzz_sources)
+        cmake_path(GET source STEM name)
+        add_executable(fuzz_${name} ${source})
+        target_compile_options(fuzz_${name} PRIVATE -Wno-missing-prototypes)
+        target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+        target_link_libraries(fuzz_${name} PRIVATE snag_core)
+        add_test(NAME fuzz_${name} COMMAND fuzz_${name} -runs=0 ${PROJECT_SOURCE_DIR}/tests/fuzz/corpus/${name})
+    endforeach()
+endif()
