@@ -27,6 +27,8 @@ endif()
 if(SNAG_SANITIZE)
     add_compile_options(-fsanitize=${SNAG_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${SNAG_SANITIZE})
+    # With GCC's shared runtimes UBSan ignores log_path, which is where the tests look for reports.
+    add_link_options("$<$<C_COMPILER_ID:GNU>:-static-libasan;-static-libubsan>")
 else()
     # The TOML adapter uses little of the C++ runtime, and loading all of it would slow every start.
     add_link_options(-static-libstdc++ -static-libgcc)
