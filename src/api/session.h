@@ -1,0 +1,50 @@
+// What snag adds to scripts, as the runner sees it.
+//
+// A Session is one attempt, or one suite's once-a-run hooks: a VM with its own HTTP client, cookie jar,
+// captured output and secrets. Sessions share only the Api, which is safe for any number of threads.
+#pragma once
+
+#include "http/exchange.h"
+#include "lang/lang.h"
+#include "secrets/secrets.h"
+
+typedef struct Api Api;
+typedef struct Session Session;
+
+// Builds the library of natives and the program cache. It is cheap, and does not start libcurl. NULL when
+// memory runs out.
+Api *api_create(void);
+void api_destroy(Api *api);
+ProgramCache *api_programs(Api *api);
+// Adds the Markdown reference of every native.
+void api_write_reference(Api *api, Buffer *out);
+
+// All of it is borrowed, and outlives the session.
+typedef struct {
+    const char *suite_path; // these two name its snapshots
+    const char *test_id;    // NULL in once-a-run hooks
+    size_t memory_limit;
+    bool cookies;
+    bool update_snapshots;
+    const struct HttpSettings *http; // see http/settings.h
+    Secrets *secrets;                // the session adds to it
+} SessionOptions;
+
+// Costs microseconds: the HTTP client starts with the first request. NULL when memory runs out.
+Session *session_create(Api *api, const SessionOptions *options);
+void session_destroy(Session *session);
+Vm *session_vm(Session *session);
+
+// Takes the latest callback that `on_teardown` got; the caller releases it. False if none is left.
+bool session_pop_callback(Session *session, Value *callback, bool *always);
+// Adds a line to the captured output.
+void session_print(Session *session, Text line);
+// Notes that the attempt has just failed, so that the request before this point is the one shown in full.
+// Only the first call counts.
+void session_mark_failure(Session *session);
+
+// The captured output and the exchanges, masked and copied into the arena. With `all_detailed` every
+// exchange is shown in full.
+MUST_USE bool session_copy_output(Session *session, Arena *arena, Text **lines, size_t *count);
+MUST_USE bool session_copy_exchanges(Session *session, bool all_detailed, Arena *arena,
+                                     ShownExchange **exchanges, size_t *count);

@@ -1,0 +1,53 @@
+// A plain tree of what a TOML or JSON file held, in an arena. It carries variables and settings from
+// the folder that reads them to the folders that use them.
+#pragma once
+
+#include "base/arena.h"
+#include "base/buffer.h"
+#include "base/position.h"
+
+typedef enum {
+    DATA_NULL,
+    DATA_BOOL,
+    DATA_INTEGER,
+    DATA_BIG_INTEGER, // its sign and digits are in `text`
+    DATA_FLOAT,
+    DATA_STRING,
+    DATA_ARRAY,
+    DATA_TABLE,
+} DataType;
+
+typedef struct Data Data;
+typedef struct DataMember DataMember;
+
+struct Data {
+    DataType type;
+    Position position; // where it was written, if anywhere
+    union {
+        bool boolean;
+        int64_t integer;
+        double number;
+        Text text; // followed by a NUL
+        struct {
+            Data *items;
+            size_t count;
+        } array;
+        struct {
+            DataMember *members; // in the order written; of a repeated key the last counts
+            size_t count;
+        } table;
+    };
+};
+
+struct DataMember {
+    Text key; // followed by a NUL
+    Position position;
+    Data value;
+};
+
+// The value under `key`, by linear search. NULL if it is absent, or if `table` is NULL or no table.
+const Data *data_get(const Data *table, const char *key);
+// "a string", "an integer" and so on, for messages.
+const char *data_type_name(DataType type);
+// `source` must be valid UTF-8. The error gives cause, line and column.
+MUST_USE bool data_from_json(Arena *arena, Text source, Data *data, Buffer *error);

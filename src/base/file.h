@@ -1,0 +1,32 @@
+// Whole files, and paths. Errors here give the cause alone; the caller names the file.
+#pragma once
+
+#include "base/arena.h"
+#include "base/buffer.h"
+
+// The most that a manifest, script, cases file or environment file may hold.
+#define SOURCE_FILE_LIMIT ((size_t)64 << 20)
+
+// Adds the file's bytes to `content`. On failure errno tells the cause too: ENOENT, EFBIG past `limit`.
+MUST_USE bool file_read(const char *path, size_t limit, Buffer *content, Buffer *error);
+// Reads a file that a person wrote into an empty buffer: UTF-8 only, at most SOURCE_FILE_LIMIT, with
+// its byte-order mark dropped and CRLF turned into LF.
+MUST_USE bool file_read_source(const char *path, Buffer *content, Buffer *error);
+// Writes beside `path` and renames, so the file is whole or untouched.
+MUST_USE bool file_replace(const char *path, Text content, Buffer *error);
+// Writes all of it, through short writes and signals. False with errno set.
+MUST_USE bool descriptor_write(int descriptor, Text content);
+// Like `mkdir -p`.
+MUST_USE bool directory_create(Text path, Buffer *error);
+// Adds the system's words for an errno value to `error`, and returns false with errno set to it.
+bool fail_with_errno(Buffer *error, int number);
+
+// "a/b" for "a/b/c.toml", "/" for "/c.toml" and "" for "c.toml".
+Text path_directory(Text path);
+Text path_name(Text path);
+// The name without its last extension.
+Text path_stem(Text path);
+// Adds `directory/path`, or `path` alone if it is absolute or the directory is empty. `.` components of
+// `path` are dropped; `..` stays, since it may pass through a symlink.
+void buffer_add_path(Buffer *buffer, Text directory, Text path);
+MUST_USE char *arena_path(Arena *arena, Text directory, Text path);

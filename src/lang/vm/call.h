@@ -1,0 +1,73 @@
+// What a native can ask of the VM: raising errors, calling back, and facts about its caller.
+// The functions that raise all return false, for `return vm_throw(...)`. The VM adds the position.
+#pragma once
+
+#include "lang/vm/vm.h"
+
+// An empty buffer, bounded by the memory limit, that the VM frees after the call. One a call.
+Buffer *call_buffer(Call *call);
+// Sets the result to a string of the call's buffer.
+MUST_USE bool call_return_buffer(Call *call);
+// The source text of the first argument, or empty text if it is not known.
+Text call_first_argument_source(const Call *call);
+
+// Throws a string: "Runtime error: TEXT", and `catch` receives TEXT. Bad UTF-8 is repaired.
+PRINTF_LIKE(2) bool vm_throw(Vm *vm, const char *format, ...);
+// The same for a buffer, which may hold NUL bytes or have failed. If it is empty and the heap has a fault,
+// that fault is the error.
+bool vm_throw_buffer(Vm *vm, const Buffer *message);
+// Ends the script with VM_HALTED and exactly this message. `try` cannot catch it.
+bool vm_halt(Vm *vm, Text message);
+// Ends the script without an error.
+bool vm_exit(Vm *vm);
+
+// Rhai's own kinds of error, which `catch` receives as a map.
+PRINTF_LIKE(2) bool vm_fail_arithmetic(Vm *vm, const char *format, ...);
+PRINTF_LIKE(2) bool vm_fail_function_not_found(Vm *vm, const char *format, ...);
+PRINTF_LIKE(3) bool vm_fail_syntax(Vm *vm, Position position, const char *format, ...);
+bool vm_fail_type(Vm *vm, const char *actual, const char *expected);
+// `container` is TYPE_ARRAY, TYPE_STRING, or TYPE_INT for a bit-field.
+bool vm_fail_bounds(Vm *vm, Type container, int64_t index, size_t length);
+// Adds "in call to function 'NAME'" to the error just raised, which then has no position of its own.
+bool vm_fail_inside(Vm *vm, const char *function);
+
+// After a failed callback. Marks the error as one that retrying cannot mend, or asks if it is so marked.
+void vm_mark_final(Vm *vm);
+bool vm_error_is_final(const Vm *vm);
+// Does what `catch` does: clears the error and gives what the script would receive. False, with the error
+// left in place, if it cannot be caught. If `message` is not NULL it gains the error's full text.
+MUST_USE bool vm_catch(Vm *vm, Value *caught, Buffer *message);
+
+// Calls a function pointer. `self` is what `this` refers to, and may be written to; or NULL.
+MUST_USE bool vm_call(Vm *vm, Value function, Value *self, const Value *arguments, size_t count,
+                      Value *result);
+
+// A callback that is matched to its arguments by its arity, once, and then called for each item.
+typedef struct {
+    Value function; // borrowed
+    const struct Function *script;
+    struct Module *home;
+    uint32_t count; // how many arguments it takes
+    int skipped;    // the argument that reaches it as `this` alone, or CALLBACK_NO_ITEM
+} Callback;
+
+enum { CALLBACK_NO_ITEM = -1 };
+
+// Prepares to call `function`, a pointer or a name in a string. Each call will offer `required` arguments and
+// then `optional` more (the index). `item` is the position among them of the one that may be `this` instead.
+MUST_USE bool callback_prepare(Call *call, Value function, uint32_t required, uint32_t optional, int item,
+                               Callback *callback);
+// `arguments` holds all that are offered, borrowed. `self` is as for vm_call.
+MUST_USE bool callback_call(Call *call, const Callback *callback, Value *self, const Value *arguments,
+                            Value *result);
+
+// Whether a script defines a function of that name and arity.
+bool vm_has_function(Vm *vm, Text name, size_t parameter_count);
+// An array of maps that describe the running script's functions, for `get_fn_metadata_list`.
+MUST_USE bool vm_describe_functions(Vm *vm, Value *result);
+// The script that called the running native, and the place of the call.
+const char *vm_calling_script(const Vm *vm);
+Position vm_calling_position(const Vm *vm);
+void vm_print(Vm *vm, Text line);
+// Fails if the deadline ends it.
+MUST_USE bool vm_sleep(Vm *vm, int64_t nanoseconds);

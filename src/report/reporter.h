@@ -1,0 +1,22 @@
+// A run as a stream of events, sent to every report at once. One thread at a time calls these.
+#pragma once
+
+#include "base/buffer.h"
+#include "report/outcome.h"
+
+// Every destination of one run, and the one tally of its results.
+typedef struct Reports Reports;
+
+// `tests` is the selection in list order, before any shuffle. It outlives the reports.
+void reports_run_started(Reports *reports, const Test *const *tests, size_t count);
+void reports_test_started(Reports *reports, const Test *test, int worker);
+// Both take their argument's arena.
+void reports_test_finished(Reports *reports, Outcome *outcome);
+void reports_stage_failed(Reports *reports, StageError *error);
+// Call about ten times a second while waiting: it moves the live line.
+void reports_tick(Reports *reports);
+// `signal_number` is what interrupted the run, or 0.
+void reports_run_finished(Reports *reports, int64_t duration_ms, int signal_number);
+
+// True once stdout was closed or a write failed: the run should wind down.
+bool reports_want_stop(const Reports *reports);

@@ -1,0 +1,29 @@
+// Runs the selected tests: harnesses, once-a-run hooks, both phases, and the way back out.
+#pragma once
+
+#include "report/reporter.h"
+
+enum { WORKER_LIMIT = 4096 };
+#define DEFAULT_MEMORY_LIMIT ((size_t)1 << 30)
+
+typedef struct {
+    size_t jobs;     // 0 is one per CPU that the process may use
+    int64_t timeout; // nanoseconds; 0 leaves each test's own
+    int retries;
+    bool fail_fast;
+    bool shuffle;
+    uint64_t seed;
+    bool dry_run;
+    bool update_snapshots;
+    bool no_harness;
+    bool show_secrets;
+    bool keep_all_exchanges; // -vv
+    size_t memory_limit;
+    const Data *http; // a table of the client settings on the command line, or NULL
+} RunOptions;
+
+// Sends every event from run started to run finished, and handles SIGINT and SIGTERM meanwhile. False if
+// the run could not be made: either it never started, or a harness or a `before_all` aborted it. `error`
+// is then the text for "Error: ...".
+MUST_USE bool run_tests(const Test *const *tests, size_t count, const RunOptions *options, Reports *reports,
+                        Buffer *error);

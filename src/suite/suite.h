@@ -1,0 +1,80 @@
+// Suites and tests as the runner sees them: loaded, checked, with `extends` and `cases` resolved. Nothing
+// here changes during a run. Paths are ready to open from the working directory.
+#pragma once
+
+#include "base/data.h"
+
+typedef struct {
+    const char *path;
+    bool always; // false: skipped after a failure
+} Hook;
+
+typedef struct {
+    const Hook *items; // in the order in which they run
+    size_t count;
+} Hooks;
+
+typedef struct {
+    const char *const *items;
+    size_t count;
+} Strings;
+
+// Tables that are laid over one another key by key.
+typedef struct {
+    const Data *table;
+    const char *path; // of the file that held it; relative paths in the table start at its directory
+} Layer;
+
+typedef struct {
+    const Layer *items; // weakest first
+    size_t count;
+} Layers;
+
+// `{port}` is still unexpanded in all of it.
+typedef struct {
+    Strings command;         // for execvp: a string in the manifest is {"/bin/sh", "-c", string}
+    const char *ready;       // or NULL
+    int64_t timeout;         // nanoseconds
+    const Data *environment; // a table of strings, or NULL
+    const char *log;         // or NULL
+} Harness;
+
+typedef struct Suite {
+    const char *path;
+    const char *title;
+    const struct Suite *parent; // one object, however many suites extend it; or NULL
+
+    // This manifest's own. A parent's run around its children's.
+    const Harness *harness; // or NULL
+    Hooks before_all;
+    Hooks after_all;
+
+    // With the parents' merged in, and the environment files laid over them.
+    Hooks before_each;
+    Hooks setup;
+    Hooks teardown;
+    Hooks after_each;
+    int64_t timeout; // nanoseconds; 0 is none
+    bool cookies;
+    Layers variables; // weaker than the values of `before_all`
+    Layers overrides; // `--var`, typed: stronger than those
+    Layers http;
+    Strings secrets;
+    Strings not_secret;
+} Suite;
+
+typedef struct {
+    const Suite *suite;
+    const char *qualified_id; // "<manifest path>::<id>"
+    const char *id;
+    const char *name;
+    const char *script;
+    Strings tags;
+    int64_t timeout; // its own, else its suite's
+    bool parallel_safe;
+    bool cookies;
+    Hooks setup; // its own only
+    Hooks teardown;
+    Layers variables; // its own, its case's, and `--var` where it replaces one of those: strongest of all
+    Layers http;      // its own only
+} Test;
