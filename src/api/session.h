@@ -16,6 +16,8 @@ typedef struct Session Session;
 Api *api_create(void);
 void api_destroy(Api *api);
 ProgramCache *api_programs(Api *api);
+// What the HTTP clients of all sessions share.
+struct HttpShared *api_http(Api *api);
 // Adds the Markdown reference of every native.
 void api_write_reference(Api *api, Buffer *out);
 
