@@ -1,0 +1,20 @@
+// Text for people: colour, and showing what others wrote without letting it act.
+#pragma once
+
+#include "base/buffer.h"
+#include "base/position.h"
+
+typedef enum { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER } ColorChoice;
+
+// `auto` is on for a terminal, unless NO_COLOR is set.
+bool color_wanted(ColorChoice choice, int descriptor);
+
+// Adds foreign text as one harmless line. Bad UTF-8 becomes U+FFFD; control characters but the tab are
+// spelt out (`\n`, `\x1b`); and what a CI system would obey anywhere in a log is broken up.
+void buffer_add_safe(Buffer *out, Text text);
+// The same for text of several lines: `prefix` goes before each, and a line end after each.
+void buffer_add_safe_lines(Buffer *out, const char *prefix, Text text);
+
+// Adds two lines, each after `prefix`: the source line with its number, and a caret under the column. A
+// long line is cut to the part around the caret.
+void buffer_add_source_excerpt(Buffer *out, const char *prefix, Text line, Position position, bool color);
