@@ -2,8 +2,7 @@
 // Text with NULL bytes) when memory runs out, and sets the sticky `failed`.
 #pragma once
 
-#include "base/attributes.h"
-#include "base/text.h"
+#include "base/buffer.h"
 
 typedef struct {
     struct ArenaBlock *blocks;
@@ -21,6 +20,8 @@ MUST_USE void *arena_copy(Arena *arena, const void *items, size_t count, size_t 
 // The copies end in a NUL.
 MUST_USE Text arena_text(Arena *arena, Text text);
 MUST_USE char *arena_string(Arena *arena, const char *string);
+// Frees the buffer. NULL if it had failed.
+MUST_USE char *arena_take_buffer(Arena *arena, Buffer *buffer);
 MUST_USE PRINTF_LIKE(2) char *arena_printf(Arena *arena, const char *format, ...);
 
 #define ARENA_NEW(arena, Type, count) ((Type *)arena_allocate(arena, count, sizeof(Type)))

@@ -1,0 +1,100 @@
+#include "base/arena.h"
+
+#include <stdlib.h>
+
+enum { ALIGNMENT = 8, SMALLEST_BLOCK = 256, LARGEST_BLOCK = 1 << 20 };
+
+struct ArenaBlock {
+    struct ArenaBlock *next;
+};
+
+void arena_free(Arena *arena) {
+    // The arena may itself lie in one of its blocks.
+    struct ArenaBlock *block = arena->blocks;
+    *arena = (Arena){.limit = arena->limit};
+    while (block) {
+        struct ArenaBlock *next = block->next;
+        free(block);
+        block = next;
+    }
+}
+
+static char *add_block(Arena *arena, size_t size) {
+    bool allowed = !arena->limit || (size <= arena->limit && arena->size <= arena->limit - size);
+    struct ArenaBlock *block = allowed ? malloc(sizeof *block + size) : NULL;
+    if (!block) {
+        arena->failed = true;
+        return NULL;
+    }
+    block->next = arena->blocks;
+    arena->blocks = block;
+    arena->size += size;
+    return (char *)(block + 1);
+}
+
+static void *take(Arena *arena, size_t count, size_t item_size) {
+    size_t size = 0;
+    if (__builtin_mul_overflow(count, item_size, &size) || size > SIZE_MAX / 2) {
+        arena->failed = true;
+        return NULL;
+    }
+    size = size ? (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT : ALIGNMENT;
+    if (size > arena->available) {
+        size_t block_size = arena->size < LARGEST_BLOCK ? arena->size / 2 + SMALLEST_BLOCK : LARGEST_BLOCK;
+        if (size > block_size / 2)
+            return add_block(arena, size);
+        char *block = add_block(arena, block_size);
+        if (!block)
+            return NULL;
+        arena->next = block;
+        arena->available = block_size;
+    }
+    arena->next += size;
+    arena->available -= size;
+    return arena->next - size;
+}
+
+void *arena_allocate(Arena *arena, size_t count, size_t size) {
+    void *memory = take(arena, count, size);
+    return memory ? memset(memory, 0, count * size) : NULL;
+}
+
+void *arena_copy(Arena *arena, const void *items, size_t count, size_t size) {
+    void *memory = take(arena, count, size);
+    return memory && count ? memcpy(memory, items, count * size) : memory;
+}
+
+static char *copy_terminated(Arena *arena, Text text) {
+    char *bytes = take(arena, text.length + 1, 1);
+    if (!bytes)
+        return NULL;
+    if (text.length)
+        memcpy(bytes, text.bytes, text.length);
+    bytes[text.length] = '\0';
+    return bytes;
+}
+
+Text arena_text(Arena *arena, Text text) {
+    char *bytes = copy_terminated(arena, text);
+    return (Text){bytes, bytes ? text.length : 0};
+}
+
+char *arena_string(Arena *arena, const char *string) {
+    return copy_terminated(arena, text_of(string));
+}
+
+char *arena_take_buffer(Arena *arena, Buffer *buffer) {
+    char *string = buffer->failed ? NULL : copy_terminated(arena, buffer_text(buffer));
+    arena->failed |= !string;
+    buffer_free(buffer);
+    return string;
+}
+
+char *arena_printf(Arena *arena, const char *format, ...) {
+    Buffer buffer = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&buffer, format, arguments);
+    va_end(arguments);
+    return arena_take_buffer(arena, &buffer);
+}

@@ -1,0 +1,177 @@
+#include "base/file.h"
+
+#include "base/position.h"
+#include "base/quantity.h"
+#include "base/utf8.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool fail_with_errno(Buffer *error, int number) {
+    char storage[128];
+    fail_with(error, "%s", strerror_r(number, storage, sizeof storage));
+    errno = number;
+    return false;
+}
+
+// Returns 0 or an errno value.
+static int read_to_end(int descriptor, size_t limit, Buffer *content) {
+    struct stat status;
+    size_t expected = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) ? (size_t)status.st_size : 0;
+    if (expected > limit)
+        return EFBIG;
+    for (size_t total = 0; total <= limit;) {
+        size_t wanted = total < expected ? expected - total : total == expected ? 1 : 65536;
+        if (!buffer_reserve(content, wanted))
+            return ENOMEM;
+        ssize_t count = read(descriptor, content->bytes + content->length, wanted);
+        if (count == 0)
+            return 0;
+        if (count < 0 && errno == EINTR)
+            continue;
+        if (count < 0)
+            return errno;
+        total += (size_t)count;
+        content->length += (size_t)count;
+        content->bytes[content->length] = '\0';
+    }
+    return EFBIG;
+}
+
+bool file_read(const char *path, size_t limit, Buffer *content, Buffer *error) {
+    // O_NONBLOCK for the open alone, which would wait for ever on a FIFO that has no writer.
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0)
+        return fail_with_errno(error, errno);
+    int problem = fcntl(descriptor, F_SETFL, 0) == 0 ? read_to_end(descriptor, limit, content) : errno;
+    close(descriptor);
+    if (problem != EFBIG)
+        return problem == 0 || fail_with_errno(error, problem);
+    fail_with(error, "the file is larger than the limit of ");
+    buffer_add_size(error, limit);
+    errno = EFBIG;
+    return false;
+}
+
+static void keep_with_plain_line_ends(Buffer *content, Text text) {
+    size_t length = 0;
+    for (size_t offset = 0; offset < text.length; offset++)
+        if (text.bytes[offset] != '\r' || text.bytes[offset + 1] != '\n')
+            content->bytes[length++] = text.bytes[offset];
+    buffer_truncate(content, length);
+}
+
+bool file_read_source(const char *path, Buffer *content, Buffer *error) {
+    if (!file_read(path, SOURCE_FILE_LIMIT, content, error))
+        return false;
+    Text text = utf8_without_byte_order_mark(buffer_text(content));
+    // ASCII text in UTF-16 is well-formed UTF-8, but for a NUL beside its first character.
+    size_t valid = text.length >= 2 && !text.bytes[0] != !text.bytes[1] ? 0 : utf8_valid_length(text);
+    if (valid < text.length) {
+        Position position = position_at(text, valid);
+        fail_with(error, "the file is not UTF-8 (line %u, column %u); save it as UTF-8", position.line,
+                  position.column);
+        errno = EILSEQ;
+        return false;
+    }
+    keep_with_plain_line_ends(content, text);
+    return true;
+}
+
+bool descriptor_write(int descriptor, Text content) {
+    while (content.length) {
+        ssize_t count = write(descriptor, content.bytes, content.length);
+        if (count >= 0)
+            content = text_slice(content, (size_t)count, content.length);
+        else if (errno == EAGAIN)
+            poll(&(struct pollfd){descriptor, POLLOUT, 0}, 1, -1);
+        else if (errno != EINTR)
+            return false;
+    }
+    return true;
+}
+
+// Returns 0 or an errno value.
+static int write_and_rename(const char *temporary, const char *path, Text content) {
+    int descriptor = open(temporary, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
+    if (descriptor < 0)
+        return errno;
+    int problem = descriptor_write(descriptor, content) ? 0 : errno;
+    if (close(descriptor) != 0 && !problem)
+        problem = errno;
+    if (!problem && rename(temporary, path) != 0)
+        problem = errno;
+    if (problem)
+        unlink(temporary);
+    return problem;
+}
+
+bool file_replace(const char *path, Text content, Buffer *error) {
+    Buffer temporary = {0};
+    buffer_add(&temporary, (Text){path, strlen(path) - path_name(text_of(path)).length});
+    buffer_printf(&temporary, ".snag-%ld.tmp", (long)gettid());
+    int problem = temporary.failed ? ENOMEM : write_and_rename(temporary.bytes, path, content);
+    buffer_free(&temporary);
+    return problem == 0 || fail_with_errno(error, problem);
+}
+
+bool directory_create(Text path, Buffer *error) {
+    Buffer prefix = {0};
+    int problem = 0;
+    Text component;
+    for (Text rest = path; path.length && !problem && text_split(&rest, '/', &component);) {
+        buffer_add(&prefix, component);
+        buffer_add_byte(&prefix, '/');
+        if (prefix.failed)
+            problem = ENOMEM;
+        else if (mkdir(prefix.bytes, 0777) != 0 && errno != EEXIST)
+            problem = errno;
+    }
+    buffer_free(&prefix);
+    return problem == 0 || fail_with_errno(error, problem);
+}
+
+Text path_name(Text path) {
+    size_t start = path.length;
+    while (start && path.bytes[start - 1] != '/')
+        start--;
+    return text_slice(path, start, path.length);
+}
+
+Text path_directory(Text path) {
+    size_t length = path.length - path_name(path).length;
+    return text_slice(path, 0, length > 1 ? length - 1 : length);
+}
+
+Text path_stem(Text path) {
+    Text name = path_name(path);
+    for (size_t length = name.length; length > 1; length--)
+        if (name.bytes[length - 1] == '.')
+            return text_slice(name, 0, length - 1);
+    return name;
+}
+
+void buffer_add_path(Buffer *buffer, Text directory, Text path) {
+    size_t start = buffer->length;
+    buffer_add(buffer, text_starts_with(path, TEXT("/")) ? TEXT("/") : directory);
+    Text component;
+    while (text_split(&path, '/', &component)) {
+        if (component.length == 0 || text_is(component, "."))
+            continue;
+        if (buffer->length > start && buffer->bytes[buffer->length - 1] != '/')
+            buffer_add_byte(buffer, '/');
+        buffer_add(buffer, component);
+    }
+    if (buffer->length == start)
+        buffer_add_byte(buffer, '.');
+}
+
+char *arena_path(Arena *arena, Text directory, Text path) {
+    Buffer buffer = {0};
+    buffer_add_path(&buffer, directory, path);
+    return arena_take_buffer(arena, &buffer);
+}

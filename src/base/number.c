@@ -1,0 +1,100 @@
+#include "base/number.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+Text integer_text(int64_t number, char storage[INTEGER_TEXT_SIZE]) {
+    uint64_t magnitude = number < 0 ? -(uint64_t)number : (uint64_t)number;
+    size_t start = INTEGER_TEXT_SIZE;
+    do {
+        storage[--start] = (char)('0' + magnitude % 10);
+        magnitude /= 10;
+    } while (magnitude);
+    if (number < 0)
+        storage[--start] = '-';
+    return (Text){storage + start, INTEGER_TEXT_SIZE - start};
+}
+
+bool integer_parse(Text text, int64_t *number) {
+    bool negative = text.length && text.bytes[0] == '-';
+    size_t offset = negative || (text.length && text.bytes[0] == '+');
+    if (offset == text.length)
+        return false;
+    // Counted downward, since the negative side is the longer one.
+    int64_t total = 0;
+    for (; offset < text.length; offset++) {
+        int digit = text.bytes[offset] - '0';
+        if (digit < 0 || digit > 9 || __builtin_mul_overflow(total, 10, &total) ||
+            __builtin_sub_overflow(total, digit, &total))
+            return false;
+    }
+    return !__builtin_mul_overflow(total, negative ? 1 : -1, number);
+}
+
+bool float_parse(Text text, double *number) {
+    char *terminated = strndup(text.bytes, text.length);
+    if (!terminated)
+        return false;
+    *number = strtod(terminated, NULL);
+    free(terminated);
+    return true;
+}
+
+// digits[0].digits[1...] times ten to the exponent.
+typedef struct {
+    char digits[32];
+    int count;
+    int exponent;
+} Decimal;
+
+static Decimal shortest_decimal(double magnitude) {
+    // Any 15 digits survive the trip through a normal double, so its shortest form is these less their
+    // trailing zeros, or has 16 or 17.
+    char text[32];
+    for (int precision = isnormal(magnitude) ? 14 : 0; precision <= 16; precision++) {
+        (void)snprintf(text, sizeof text, "%.*e", precision, magnitude);
+        if (strtod(text, NULL) == magnitude)
+            break;
+    }
+    Decimal decimal = {0};
+    const char *cursor = text;
+    for (; *cursor != 'e'; cursor++)
+        if (*cursor != '.')
+            decimal.digits[decimal.count++] = *cursor;
+    decimal.exponent = (int)strtol(cursor + 1, NULL, 10);
+    while (decimal.count > 1 && decimal.digits[decimal.count - 1] == '0')
+        decimal.digits[--decimal.count] = '\0';
+    return decimal;
+}
+
+static void add_positional(Buffer *buffer, const Decimal *decimal, bool pointed) {
+    int whole = decimal->exponent + 1;
+    if (whole <= 0) {
+        buffer_add_string(buffer, "0.");
+        buffer_add_repeated(buffer, '0', (size_t)-whole);
+        buffer_add_string(buffer, decimal->digits);
+    } else if (whole >= decimal->count) {
+        buffer_add_string(buffer, decimal->digits);
+        buffer_add_repeated(buffer, '0', (size_t)(whole - decimal->count));
+        buffer_add_string(buffer, pointed ? ".0" : "");
+    } else {
+        buffer_printf(buffer, "%.*s.%s", whole, decimal->digits, decimal->digits + whole);
+    }
+}
+
+void buffer_add_float(Buffer *buffer, double number, FloatStyle style) {
+    if (!isfinite(number)) {
+        buffer_add_string(buffer, isnan(number) ? "NaN" : number < 0 ? "-inf" : "inf");
+        return;
+    }
+    if (signbit(number))
+        buffer_add_byte(buffer, '-');
+    Decimal decimal = shortest_decimal(fabs(number));
+    if (style == FLOAT_EXPONENT ||
+        (style == FLOAT_GENERAL && (decimal.exponent < -4 || decimal.exponent >= 16)))
+        buffer_printf(buffer, "%c%s%se%d", decimal.digits[0], decimal.count > 1 ? "." : "",
+                      decimal.digits + 1, decimal.exponent);
+    else
+        add_positional(buffer, &decimal, style != FLOAT_PLAIN);
+}

@@ -1,0 +1,54 @@
+#include "base/suggest.h"
+
+#include <ctype.h>
+
+enum { LONGEST_NAME = 64 };
+
+static size_t least(size_t left, size_t right) {
+    return left < right ? left : right;
+}
+
+// Letter case, and `-` against `_`, are the commonest slips, and cost nothing.
+static bool alike(char left, char right) {
+    return tolower((unsigned char)(left == '-' ? '_' : left)) ==
+           tolower((unsigned char)(right == '-' ? '_' : right));
+}
+
+// Counts insertions, deletions, changes and swaps of neighbours.
+static size_t edit_distance(Text from, Text to) {
+    size_t rows[3][LONGEST_NAME + 1] = {{0}};
+    for (size_t row = 0; row <= from.length; row++) {
+        size_t *current = rows[row % 3];
+        const size_t *previous = rows[(row + 2) % 3];
+        const size_t *earlier = rows[(row + 1) % 3];
+        for (size_t column = 0; column <= to.length; column++) {
+            if (row == 0 || column == 0) {
+                current[column] = row + column;
+                continue;
+            }
+            size_t change = previous[column - 1] + !alike(from.bytes[row - 1], to.bytes[column - 1]);
+            current[column] = least(change, least(previous[column], current[column - 1]) + 1);
+            if (row > 1 && column > 1 && alike(from.bytes[row - 1], to.bytes[column - 2]) &&
+                alike(from.bytes[row - 2], to.bytes[column - 1]))
+                current[column] = least(current[column], earlier[column - 2] + 1);
+        }
+    }
+    return rows[from.length % 3][to.length];
+}
+
+void suggestion_consider(Suggestion *suggestion, Text candidate) {
+    Text wrong = suggestion->wrong;
+    if (wrong.length > LONGEST_NAME || candidate.length > LONGEST_NAME || text_equals(wrong, candidate))
+        return;
+    size_t distance = edit_distance(wrong, candidate);
+    bool is_prefix = least(wrong.length, candidate.length) >= 3 &&
+                     (text_starts_with(candidate, wrong) || text_starts_with(wrong, candidate));
+    if (!is_prefix && (distance > (wrong.length + 2) / 3 || distance >= wrong.length))
+        return;
+    // Ties go by name, so that the answer does not depend on the order of the candidates.
+    if (!suggestion->best.bytes || distance < suggestion->distance ||
+        (distance == suggestion->distance && text_compare(candidate, suggestion->best) < 0)) {
+        suggestion->best = candidate;
+        suggestion->distance = distance;
+    }
+}
