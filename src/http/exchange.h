@@ -1,17 +1,10 @@
 // The record of a request and its response, in two forms: as it happened, and as it may be shown.
 #pragma once
 
-#include "base/text.h"
+#include "http/headers.h"
 
-typedef struct {
-    Text name;
-    Text value;
-} Header;
-
-typedef struct {
-    Header *items;
-    size_t count;
-} Headers;
+// How much of each body an Exchange keeps.
+enum { EXCHANGE_BODY_LIMIT = 64 << 10 };
 
 // One side of an exchange.
 typedef struct {
@@ -20,17 +13,22 @@ typedef struct {
     size_t body_size; // of the whole
 } Message;
 
-// As it happened, secrets and all. It never leaves its worker.
+// As it happened, secrets and all. It never leaves its worker. A request and its redirects are one exchange.
 typedef struct {
+    size_t number; // among the client's requests, from 1
     Text method;
     Text url;
-    Message request; // as first sent, with the jar's cookies and the default headers
-    Message response;
-    int status; // 0 if no response came
-    Text error; // why none came
+    // As first sent, with the jar's cookies and the default headers, but without those that curl works out
+    // itself: host, length, digest and signature. A value may be empty. The body is the bytes that were
+    // sent, of a multipart form too; it has NULL bytes if there was none.
+    Message request;
+    Message response; // the last one, decompressed
+    int status;       // 0 if no response came
+    Text error;       // why none came, or why it is not whole
+    Text final_url;   // empty unless a redirect was followed
     int64_t duration_ms;
     // What curl needs to repeat it besides method, URL, headers and body, one argument each: "--location",
-    // "--cacert", "ca.pem".
+    // "--cacert", "ca.pem", and "--header", "content-type:" for a header that curl must not add.
     const Text *curl_options;
     size_t curl_option_count;
 } Exchange;

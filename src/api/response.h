@@ -1,0 +1,33 @@
+// The Response that scripts hold.
+#pragma once
+
+#include "http/message.h"
+#include "lang/lang.h"
+
+enum { TYPE_REQUEST = TYPE_HOST + 0, TYPE_RESPONSE = TYPE_HOST + 1 };
+
+typedef struct {
+    Host host;
+    HttpResponse http; // status, headers, body and the rest
+    size_t reserved;   // of the heap's limit, for what lies outside the heap
+
+    // Made when they are first asked for.
+    Text text; // see response_text
+    Buffer decoded;
+    Value text_value;
+    Value bytes_value;
+} Response;
+
+// `value` must be of TYPE_RESPONSE.
+static inline Response *response_of(Value value) {
+    return (Response *)value.host;
+}
+
+static inline int64_t response_duration_ms(const Response *response) {
+    return response->http.timings.total / NANOSECONDS_PER_MILLISECOND;
+}
+
+// Takes `http`, leaving it empty.
+MUST_USE bool response_new(Heap *heap, HttpResponse *http, Value *result);
+// The body as well-formed UTF-8, which lasts as long as the response.
+MUST_USE bool response_text(Heap *heap, Response *response, Text *text);

@@ -1,0 +1,52 @@
+// A request as its sender wants it, and the response that it got.
+#pragma once
+
+#include "base/arena.h"
+#include "http/settings.h"
+
+// All of it is borrowed.
+typedef struct {
+    Text method;
+    Text url; // spaces and non-ASCII may still be unescaped
+    // In order, each passed by header_check. A value with NULL bytes removes the earlier headers of that
+    // name, and the default one.
+    Headers headers;
+    Headers cookies;   // over the jar's of the same name
+    Text body;         // NULL bytes if there is none
+    Text content_type; // sent unless a header or a setting names one; may be empty
+    const HttpSettings *settings;
+} HttpRequest;
+
+typedef struct {
+    int status;
+    Text url; // that answered with the status
+} Redirect;
+
+// In nanoseconds. The first three are phases, summed over the redirects; the others count from the start.
+typedef struct {
+    int64_t dns;
+    int64_t connect;
+    int64_t tls;
+    int64_t first_byte;
+    int64_t total;
+} Timings;
+
+// `HttpResponse response = {0}` is empty.
+typedef struct {
+    int status;
+    HttpVersion version;
+    Text url;
+    Headers headers; // names are in lower case
+    Buffer body;
+    const Redirect *redirects;
+    size_t redirect_count;
+    Timings timings;
+    Arena arena; // owns all but the body
+} HttpResponse;
+
+void http_response_free(HttpResponse *response);
+// The memory that it holds.
+size_t http_response_size(const HttpResponse *response);
+// The body as well-formed UTF-8, decoded by its declared charset. `text` points into the body if that
+// needs no change, and else into `decoded`. False if that buffer failed.
+MUST_USE bool http_response_text(const HttpResponse *response, Buffer *decoded, Text *text);
