@@ -4,12 +4,11 @@ import ipaddress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import Any
 
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
-
-PrivateKey = ec.EllipticCurvePrivateKeyWithSerialization
 
 # No resolver knows the second name, so only a `resolve` setting can reach it.
 LOOPBACK_NAMES = ("localhost", "snag.test", "127.0.0.1")
@@ -45,9 +44,7 @@ class Authority:
         names = x509.SubjectAlternativeName([alternative_name(host) for host in hosts])
         return self._sign(name, ec.generate_private_key(ec.SECP256R1()), names, expired)
 
-    def _sign(
-        self, name: str, key: PrivateKey, extension: x509.ExtensionType, expired: bool = False
-    ) -> Identity:
+    def _sign(self, name: str, key: Any, extension: x509.ExtensionType, expired: bool = False) -> Identity:
         now = datetime.now(UTC)
         certificate = (
             x509.CertificateBuilder()

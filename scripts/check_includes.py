@@ -1,0 +1,75 @@
+"""Checks that includes run one way between the folders of src/.
+
+Usage, from the top of the checkout: check_includes.py FILE...
+"""
+
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+# The language is reached from outside through this header alone.
+LANG = "lang/lang.h"
+
+# What each folder may include, besides itself and base.
+ALLOWED: dict[str, set[str]] = {
+    "base": set(),
+    "lang/value": set(),
+    "lang/syntax": set(),
+    "lang/compile": {"lang/syntax", "lang/value"},
+    "lang/vm": {"lang/compile", "lang/value"},
+    "lang/stdlib": {"lang/vm", "lang/value"},
+    "lang": {"lang/value", "lang/syntax", "lang/compile", "lang/vm", "lang/stdlib", LANG},
+    "http": set(),
+    "secrets": {"http"},
+    "suite": set(),
+    "api": {LANG, "http", "secrets"},
+    "report": {"suite", "http"},
+    "run": {LANG, "http", "secrets", "suite", "api", "report"},
+    "cli": {LANG, "http", "secrets", "suite", "api", "report", "run"},
+}
+
+# Libraries that one folder keeps to itself.
+LIBRARY_USERS = {"curl": "http", "toml++": "suite"}
+
+INCLUDE = re.compile(r'\s*#\s*include\s*(?:"(?P<own>[^"]+)"|<(?P<system>[^>]+)>)')
+
+
+def folder_of(path: str) -> str | None:
+    """The entry of ALLOWED that holds a path, which is written from src/."""
+    return next((str(folder) for folder in Path(path).parents if str(folder) in ALLOWED), None)
+
+
+def fault_in_include(folder: str, header: str, system: bool) -> str | None:
+    target = folder_of(header.removeprefix("embedded/"))
+    if system and target is None:
+        user = LIBRARY_USERS.get(header.partition("/")[0], folder)
+        return None if user == folder else f"only {user} may include <{header}>"
+    if target is None or ".." in header.split("/"):
+        return f'"{header}" must be written from src/, like "base/buffer.h"'
+    if (LANG if header == LANG else target) in {folder, "base", *ALLOWED[folder]}:
+        return None
+    return f'{folder} may not include "{header}"'
+
+
+def faults_in_file(path: Path) -> Iterator[str]:
+    folder = folder_of(path.relative_to("src").as_posix())
+    if folder is None:
+        yield f"{path}: its folder has no rule in scripts/check_includes.py"
+        return
+    for number, line in enumerate(path.read_text(encoding="utf-8").split("\n"), start=1):
+        if match := INCLUDE.match(line):
+            header = match["own"] or match["system"]
+            if fault := fault_in_include(folder, header, system=not match["own"]):
+                yield f"{path}:{number}: {fault}"
+
+
+def main() -> int:
+    faults = [fault for name in sys.argv[1:] for fault in faults_in_file(Path(name))]
+    for fault in faults:
+        print(fault, file=sys.stderr)
+    return 1 if faults else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
