@@ -1,0 +1,169 @@
+#include "secrets/readings.h"
+
+#include "base/utf8.h"
+
+enum { LAYER_LIMIT = 3 };
+
+// An escape, and the bytes that it stands for.
+typedef struct {
+    size_t source_length; // 0 if there is no escape here
+    size_t length;
+    char bytes[UTF8_MAX_BYTES];
+} Escape;
+
+typedef struct {
+    char introducer;
+    Escape (*read)(Text text); // the text starts at an introducer
+} Syntax;
+
+typedef struct {
+    Finder *finder;
+    const void *context;
+} Search;
+
+static Escape character_escape(size_t source_length, uint32_t character) {
+    Escape escape = {0};
+    if (character <= 0x10FFFF && (character < 0xD800 || character > 0xDFFF)) {
+        escape.source_length = source_length;
+        escape.length = utf8_encode(character, escape.bytes);
+    }
+    return escape;
+}
+
+// Reads at most `most` digits from `start` on, and returns how many there were.
+static size_t read_digits(Text text, size_t start, size_t most, int base, uint32_t *number) {
+    Text digits = text_slice(text, start, start + most);
+    size_t count = 0;
+    for (*number = 0; count < digits.length; count++) {
+        int digit = hex_digit_value(digits.bytes[count]);
+        if (digit < 0 || digit >= base)
+            break;
+        *number = *number * (uint32_t)base + (uint32_t)digit;
+    }
+    return count;
+}
+
+// Two hexadecimal digits at `start`.
+static Escape byte_escape(Text text, size_t start) {
+    uint32_t byte;
+    return read_digits(text, start, 2, 16, &byte) == 2 ? (Escape){start + 2, 1, {(char)byte}} : (Escape){0};
+}
+
+// A character's number at `start`, closed by `terminator`.
+static Escape numbered_escape(Text text, size_t start, int base, char terminator) {
+    uint32_t character;
+    size_t end = start + read_digits(text, start, 7, base, &character);
+    bool closed = end > start && end < text.length && text.bytes[end] == terminator;
+    return closed ? character_escape(end + 1, character) : (Escape){0};
+}
+
+static Escape read_percent(Text text) {
+    return byte_escape(text, 1);
+}
+
+static Escape read_utf16(Text text) {
+    uint32_t first;
+    uint32_t second;
+    if (read_digits(text, 2, 4, 16, &first) != 4)
+        return (Escape){0};
+    if (first >> 10 == 0xD800 >> 10 && text_is(text_slice(text, 6, 8), "\\u") &&
+        read_digits(text, 8, 4, 16, &second) == 4 && second >> 10 == 0xDC00 >> 10)
+        return character_escape(12, 0x10000 + ((first & 0x3FF) << 10) + (second & 0x3FF));
+    return character_escape(6, first);
+}
+
+// JSON's escapes, and those of `debug`.
+static Escape read_backslash(Text text) {
+    static const char letters[] = "\"'\\/bfnrt0";
+    static const char meanings[] = "\"'\\/\b\f\n\r\t\0";
+    if (text.length < 2)
+        return (Escape){0};
+    const char *letter = memchr(letters, text.bytes[1], sizeof letters - 1);
+    if (letter)
+        return (Escape){2, 1, {meanings[letter - letters]}};
+    if (text_starts_with(text, TEXT("\\u{")))
+        return numbered_escape(text, 3, 16, '}');
+    if (text.bytes[1] == 'x')
+        return byte_escape(text, 2);
+    return text.bytes[1] == 'u' ? read_utf16(text) : (Escape){0};
+}
+
+static Escape read_entity(Text text) {
+    static const char *const names[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&apos;"};
+    static const char meanings[] = "&<>\"'";
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (text_starts_with(text, text_of(names[i])))
+            return (Escape){strlen(names[i]), 1, {meanings[i]}};
+    if (text_starts_with(text, TEXT("&#x")))
+        return numbered_escape(text, 3, 16, ';');
+    return text_starts_with(text, TEXT("&#")) ? numbered_escape(text, 2, 10, ';') : (Escape){0};
+}
+
+static const Syntax syntaxes[] = {{'%', read_percent}, {'\\', read_backslash}, {'&', read_entity}};
+
+// The escape at `offset`, or else the plain byte there.
+static Escape read_unit(const Syntax *syntax, Text text, size_t offset) {
+    Escape escape = {0};
+    if (text.bytes[offset] == syntax->introducer)
+        escape = syntax->read((Text){text.bytes + offset, text.length - offset});
+    return escape.source_length ? escape : (Escape){1, 1, {text.bytes[offset]}};
+}
+
+// Leaves `decoded` empty if the text has no escape of this syntax.
+static void decode(const Syntax *syntax, Text text, Buffer *decoded) {
+    size_t copied = 0;
+    for (size_t offset = 0; offset < text.length;) {
+        const char *next = memchr(text.bytes + offset, syntax->introducer, text.length - offset);
+        if (!next)
+            break;
+        size_t start = (size_t)(next - text.bytes);
+        Escape unit = read_unit(syntax, text, start);
+        offset = start + unit.source_length;
+        if (unit.source_length > 1) {
+            buffer_add(decoded, text_slice(text, copied, start));
+            buffer_add(decoded, (Text){unit.bytes, unit.length});
+            copied = offset;
+        }
+    }
+    if (copied)
+        buffer_add(decoded, text_slice(text, copied, text.length));
+}
+
+// Turns merged spans of the decoded text into spans of `text`, by decoding it once more.
+static void trace_back(const Syntax *syntax, Text text, const Spans *decoded, Spans *found) {
+    size_t offset = 0;
+    size_t decoded_offset = 0;
+    for (size_t i = 0; i < decoded->list.count; i++) {
+        Span span = decoded->list.items[i];
+        size_t start = offset;
+        while (decoded_offset < span.end) {
+            if (decoded_offset <= span.start)
+                start = offset;
+            Escape unit = read_unit(syntax, text, offset);
+            offset += unit.source_length;
+            decoded_offset += unit.length;
+        }
+        spans_add(found, start, offset);
+    }
+}
+
+static void search_layers(const Search *search, Text text, int layers, Spans *found) {
+    search->finder(search->context, text, found);
+    for (size_t i = 0; layers > 0 && i < COUNT_OF(syntaxes); i++) {
+        Buffer decoded = {0};
+        Spans inner = {0};
+        decode(&syntaxes[i], text, &decoded);
+        if (decoded.length && !decoded.failed) {
+            search_layers(search, buffer_text(&decoded), layers - 1, &inner);
+            spans_merge(&inner);
+            trace_back(&syntaxes[i], text, &inner, found);
+        }
+        found->failed |= decoded.failed || inner.failed;
+        spans_free(&inner);
+        buffer_free(&decoded);
+    }
+}
+
+void readings_search(Text text, Finder *finder, const void *context, Spans *found) {
+    search_layers(&(Search){finder, context}, text, LAYER_LIMIT, found);
+}
