@@ -45,4 +45,8 @@ if(main IN_LIST sources)
     endif()
 endif()
 
+# What scripts/bench measures snag against.
+add_executable(bench_floor EXCLUDE_FROM_ALL bench/floor.c)
+target_link_libraries(bench_floor PRIVATE snag_dependencies)
+
 include(cmake/Tests.cmake)

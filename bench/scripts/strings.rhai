@@ -1,0 +1,5 @@
+let text = "";
+for i in 0..n {
+    text += `item ${i},`;
+}
+print(`result=${text.len()}`);
