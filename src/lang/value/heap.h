@@ -41,7 +41,7 @@ typedef struct {
     Link *blocks; // all that came from malloc
     Link *cells;
     Link *hosts;
-    struct Object *dying; // containers whose contents are still to be released
+    Link *dying_hosts; // waiting their turn, so that destroying one never recurses
     bool draining;
 } Heap;
 
@@ -71,6 +71,9 @@ MUST_USE static inline bool heap_charge(Heap *heap, size_t work) {
     heap->fuel -= (int64_t)work;
     return LIKELY(heap->fuel > 0) || heap_poll(heap);
 }
+
+// The struct whose member `link` this is.
+#define LINK_OWNER(node, Type) ((Type *)(void *)((char *)(node)-offsetof(Type, link)))
 
 void link_insert(Link **head, Link *link);
 void link_remove(Link *link);

@@ -10,10 +10,12 @@ typedef struct {
     Value value;
 } MapEntry;
 
+enum { SMALL_MAP = 8 }; // up to this capacity a map has no index
+
 typedef struct Map {
     Object object;
     MapEntry *entries;
-    uint32_t *index; // 2 * capacity slots, each an entry's position plus one; NULL in a small map
+    uint32_t *index; // open addressing: each slot is an entry's position plus one; NULL in a small map
     uint32_t count;
     uint32_t capacity;
 } Map;

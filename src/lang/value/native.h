@@ -63,7 +63,7 @@ typedef struct {
 
 // A row with its signature read.
 typedef struct Overload {
-    const struct Overload *next; // of the same name
+    struct Overload *next; // of the same name
     NativeFunction *function;
     unsigned flags;
     uint32_t parameter_count;

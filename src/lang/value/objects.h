@@ -39,6 +39,10 @@ typedef struct Closure {
     Value values[]; // the captured cells, then the curried arguments
 } Closure;
 
+static inline size_t closure_size(size_t value_count) {
+    return sizeof(Closure) + value_count * sizeof(Value);
+}
+
 // The values start as unit.
 MUST_USE bool closure_new(Heap *heap, String *name, size_t capture_count, size_t curried_count,
                           Value *result);
@@ -56,6 +60,18 @@ typedef struct Cell {
 MUST_USE bool cell_wrap(Heap *heap, Value *slot, bool constant);
 // Empties every cell, which breaks every cycle.
 void heap_empty_cells(Heap *heap);
+
+// One script as one VM loaded it. The VM owns it, so its count is 0, as if it were frozen.
+typedef struct Module {
+    Object object;
+    const struct Program *program;
+    String *name;    // as it was imported; NULL for a script that the embedder ran
+    Value constants; // for `global::`; this and the next two are maps, or unit while empty
+    Value exports;
+    Value imports; // alias to module
+    bool loading;
+    struct Module *next;
+} Module;
 
 // The embedder's own objects begin with a Host. They hold no script value, or else only ones that they
 // release in `release_values`.
@@ -80,5 +96,7 @@ struct Host {
     const HostClass *host_class;
 };
 
+// Runs `destroy` for every host object that is left. Call it before heap_free_all.
+void heap_abandon_hosts(Heap *heap);
 // Returns the zeroed object, which `result` owns, or NULL.
 MUST_USE void *host_new(Heap *heap, const HostClass *host_class, Value *result);

@@ -22,6 +22,12 @@ static inline Text value_text(Value value) {
     return string_text(value.string);
 }
 
+static inline String *string_retain(String *string) {
+    if (string->object.references)
+        string->object.references++;
+    return string;
+}
+
 static inline uint32_t string_hash(String *string) {
     if (!string->hash)
         string->hash = text_hash(string_text(string));

@@ -103,6 +103,8 @@ static inline Value value_retain(Value value) {
     return value;
 }
 
+// Returns a new object with one reference, and all else unset; or NULL.
+MUST_USE void *object_new(Heap *heap, Type type, size_t size);
 void object_destroy(Heap *heap, Object *object);
 
 static inline void value_release(Heap *heap, Value value) {

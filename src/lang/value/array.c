@@ -1,0 +1,94 @@
+#include "lang/value/array.h"
+
+#define LONGEST_ARRAY (UINT32_MAX / 2)
+
+static Value *storage(const Array *array) {
+    return array->items ? array->items - array->shifted : NULL;
+}
+
+static size_t storage_size(const Array *array) {
+    return ((size_t)array->shifted + array->capacity) * sizeof(Value);
+}
+
+bool array_new(Heap *heap, size_t capacity, Value *result) {
+    Array *array = object_new(heap, TYPE_ARRAY, sizeof *array);
+    if (!array)
+        return false;
+    *array = (Array){.object = array->object};
+    *result = (Value){.type = TYPE_ARRAY, .array = array};
+    return array_reserve(heap, array, capacity);
+}
+
+void array_free(Heap *heap, Array *array) {
+    heap_free(heap, storage(array), storage_size(array));
+    heap_free(heap, array, sizeof *array);
+}
+
+bool array_from(Heap *heap, const Value *items, size_t count, Value *result) {
+    if (!array_new(heap, count, result))
+        return false;
+    for (size_t index = 0; index < count; index++)
+        result->array->items[index] = value_retain(items[index]);
+    result->array->count = (uint32_t)count;
+    return true;
+}
+
+static void reclaim_front(Array *array) {
+    array->items = memmove(storage(array), array->items, array->count * sizeof(Value));
+    array->capacity += array->shifted;
+    array->shifted = 0;
+}
+
+bool array_reserve(Heap *heap, Array *array, size_t extra) {
+    if (extra <= array->capacity - array->count)
+        return true;
+    if (extra > LONGEST_ARRAY - array->count)
+        return heap_fail(heap, FAULT_MEMORY);
+    size_t needed = array->count + extra;
+    if (array->shifted) {
+        reclaim_front(array);
+        // Only a move that wins much room pays for itself.
+        if (needed <= array->capacity / 2)
+            return true;
+    }
+    size_t capacity =
+        (size_t)array->capacity + (array->capacity < 1024 ? array->capacity : array->capacity / 2);
+    if (capacity < needed || capacity > LONGEST_ARRAY)
+        capacity = needed;
+    Value *items = heap_resize(heap, array->items, storage_size(array), capacity * sizeof(Value));
+    if (!items)
+        return false;
+    array->items = items;
+    array->capacity = (uint32_t)capacity;
+    return true;
+}
+
+bool array_splice(Heap *heap, Array *array, size_t start, size_t removed, const Value *inserted,
+                  size_t inserted_count) {
+    if (removed == 0 && inserted_count == 0)
+        return true;
+    bool shifts = start == 0 && inserted_count == 0;
+    size_t moved = shifts ? 0 : array->count - start - removed;
+    if (!heap_charge(heap, moved + removed + inserted_count) ||
+        (inserted_count > removed && !array_reserve(heap, array, inserted_count - removed)))
+        return false;
+    Value *gap = array->items + start;
+    for (size_t index = 0; index < removed; index++)
+        value_release(heap, gap[index]);
+    array->count = (uint32_t)(array->count - removed + inserted_count);
+    if (shifts) {
+        array->items += removed;
+        array->shifted += (uint32_t)removed;
+        array->capacity -= (uint32_t)removed;
+        return true;
+    }
+    memmove(gap + inserted_count, gap + removed, moved * sizeof(Value));
+    for (size_t index = 0; index < inserted_count; index++)
+        gap[index] = value_retain(inserted[index]);
+    return true;
+}
+
+void array_truncate(Heap *heap, Array *array, size_t count) {
+    while (array->count > count)
+        value_release(heap, array->items[--array->count]);
+}

@@ -1,0 +1,177 @@
+// Builds script values straight from JSON tokens, and from plain data.
+#include "lang/value/json.h"
+
+#include "base/json_reader.h"
+#include "lang/value/array.h"
+#include "lang/value/compare.h"
+#include "lang/value/map.h"
+
+enum { KEY_CACHE_SIZE = 256, REMEMBERED_DEPTH = 16, LARGEST_GUESS = 32 };
+
+typedef struct {
+    Heap *heap;
+    BigIntegers big_integers;
+    // Records repeat their keys and their sizes: each key is made once, and each container is first given
+    // the size of the last one like it.
+    String *keys[KEY_CACHE_SIZE];
+    uint8_t sizes[2][REMEMBERED_DEPTH];
+    JsonReader reader;
+} Builder;
+
+static bool build(Builder *builder, JsonToken token, Value *result);
+
+static uint8_t *guess_for(Builder *builder, bool is_map) {
+    return &builder->sizes[is_map][builder->reader.depth % REMEMBERED_DEPTH];
+}
+
+static bool build_array(Builder *builder, Value *result) {
+    uint8_t *guess = guess_for(builder, false);
+    JsonToken token = json_reader_next(&builder->reader);
+    if (!array_new(builder->heap, token == JSON_ARRAY_END ? 0 : *guess, result))
+        return false;
+    Array *array = result->array;
+    for (; token != JSON_ARRAY_END; token = json_reader_next(&builder->reader))
+        if (!array_push(builder->heap, array, value_unit()) ||
+            !build(builder, token, &array->items[array->count - 1]))
+            return false;
+    *guess = array->count <= LARGEST_GUESS ? (uint8_t)array->count : 0;
+    return true;
+}
+
+// The result is borrowed from the cache.
+static String *shared_key(Builder *builder) {
+    Text text = builder->reader.text;
+    uint32_t hash = text_hash(text);
+    String **cached = &builder->keys[hash % KEY_CACHE_SIZE];
+    if (*cached && (*cached)->hash == hash && text_equals(string_text(*cached), text))
+        return *cached;
+    Value key = value_unit();
+    if (!string_new(builder->heap, text, &key))
+        return NULL;
+    if (*cached)
+        value_release(builder->heap, value_of(*cached));
+    key.string->hash = hash;
+    *cached = key.string;
+    return key.string;
+}
+
+static bool build_map(Builder *builder, Value *result) {
+    uint8_t *guess = guess_for(builder, true);
+    JsonToken token = json_reader_next(&builder->reader);
+    if (!map_new(builder->heap, token == JSON_KEY ? *guess : 0, result))
+        return false;
+    for (; token == JSON_KEY; token = json_reader_next(&builder->reader)) {
+        String *key = shared_key(builder);
+        Value *slot = key ? map_slot(builder->heap, result->map, key) : NULL;
+        if (!slot)
+            return false;
+        value_release(builder->heap, value_take(slot));
+        if (!build(builder, json_reader_next(&builder->reader), slot))
+            return false;
+    }
+    *guess = result->map->count <= LARGEST_GUESS ? (uint8_t)result->map->count : 0;
+    return token == JSON_OBJECT_END;
+}
+
+static bool build_big_integer(Builder *builder, Value *result) {
+    if (!big_int_new(builder->heap, builder->reader.text, result))
+        return false;
+    if (builder->big_integers == BIG_INTEGERS_AS_FLOATS)
+        value_replace(builder->heap, result, value_float(number_to_float(*result)));
+    return true;
+}
+
+static bool build(Builder *builder, JsonToken token, Value *result) {
+    if (!heap_charge(builder->heap, 2))
+        return false;
+    switch (token) {
+    case JSON_NULL:
+        return true;
+    case JSON_TRUE:
+    case JSON_FALSE:
+        *result = value_bool(token == JSON_TRUE);
+        return true;
+    case JSON_INTEGER:
+        *result = value_int(builder->reader.integer);
+        return true;
+    case JSON_FLOAT:
+        *result = value_float(builder->reader.number);
+        return true;
+    case JSON_BIG_INTEGER:
+        return build_big_integer(builder, result);
+    case JSON_STRING:
+        return string_new(builder->heap, builder->reader.text, result);
+    case JSON_ARRAY_START:
+        return build_array(builder, result);
+    case JSON_OBJECT_START:
+        return build_map(builder, result);
+    default:
+        return false;
+    }
+}
+
+bool value_from_json(Heap *heap, Text source, BigIntegers big_integers, Value *result, Buffer *error) {
+    Builder builder = {.heap = heap, .big_integers = big_integers};
+    json_reader_start(&builder.reader, source);
+    bool built = build(&builder, json_reader_next(&builder.reader), result) &&
+                 json_reader_next(&builder.reader) == JSON_END;
+    if (builder.reader.scratch.failed)
+        heap_fail(heap, FAULT_MEMORY);
+    else if (builder.reader.problem)
+        json_reader_explain(&builder.reader, error);
+    for (size_t index = 0; index < KEY_CACHE_SIZE; index++)
+        if (builder.keys[index])
+            value_release(heap, value_of(builder.keys[index]));
+    json_reader_free(&builder.reader);
+    return built;
+}
+
+static bool array_from_data(Heap *heap, const Data *data, Value *result) {
+    if (!array_new(heap, data->array.count, result))
+        return false;
+    for (size_t index = 0; index < data->array.count; index++)
+        if (!array_push(heap, result->array, value_unit()) ||
+            !value_from_data(heap, &data->array.items[index], &result->array->items[index]))
+            return false;
+    return true;
+}
+
+static bool map_from_data(Heap *heap, const Data *data, Value *result) {
+    if (!map_new(heap, data->table.count, result))
+        return false;
+    for (size_t index = 0; index < data->table.count; index++) {
+        const DataMember *member = &data->table.members[index];
+        Value value = value_unit();
+        if (!value_from_data(heap, &member->value, &value)) {
+            value_release(heap, value);
+            return false;
+        }
+        if (!map_set_text(heap, result->map, member->key, value))
+            return false;
+    }
+    return true;
+}
+
+bool value_from_data(Heap *heap, const Data *data, Value *result) {
+    switch (data->type) {
+    case DATA_BOOL:
+        *result = value_bool(data->boolean);
+        return true;
+    case DATA_INTEGER:
+        *result = value_int(data->integer);
+        return true;
+    case DATA_FLOAT:
+        *result = value_float(data->number);
+        return true;
+    case DATA_BIG_INTEGER:
+        return big_int_new(heap, data->text, result);
+    case DATA_STRING:
+        return string_new_repaired(heap, data->text, result);
+    case DATA_ARRAY:
+        return array_from_data(heap, data, result);
+    case DATA_TABLE:
+        return map_from_data(heap, data, result);
+    default:
+        return true;
+    }
+}

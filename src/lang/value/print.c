@@ -1,0 +1,190 @@
+#include "lang/value/print.h"
+
+#include "base/number.h"
+#include "base/utf8.h"
+#include "lang/value/array.h"
+#include "lang/value/map.h"
+#include "lang/value/objects.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <utf8proc.h>
+
+static bool is_visible(uint32_t character) {
+    const utf8proc_property_t *property = utf8proc_get_property((utf8proc_int32_t)character);
+    switch (property->category) {
+    case UTF8PROC_CATEGORY_CC:
+    case UTF8PROC_CATEGORY_CF:
+    case UTF8PROC_CATEGORY_CN:
+    case UTF8PROC_CATEGORY_CO:
+    case UTF8PROC_CATEGORY_ZL:
+    case UTF8PROC_CATEGORY_ZP:
+    case UTF8PROC_CATEGORY_ZS:
+    case UTF8PROC_CATEGORY_MN:
+    case UTF8PROC_CATEGORY_ME:
+        return false;
+    default:
+        return true;
+    }
+}
+
+static void add_escaped(Buffer *out, uint32_t character) {
+    static const char MEANINGS[] = "\"\\\n\r\t"; // and the NUL that ends it
+    static const char LETTERS[] = "\"\\nrt0";
+    const char *meaning = character < 0x80 ? strchr(MEANINGS, (int)character) : NULL;
+    if (meaning)
+        buffer_add(out, (Text){(char[]){'\\', LETTERS[meaning - MEANINGS]}, 2});
+    else if (is_visible(character))
+        buffer_add_character(out, character);
+    else
+        buffer_printf(out, "\\u{%x}", character);
+}
+
+static bool is_plain(char byte) {
+    return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
+}
+
+// `heap` may be NULL, and then nothing is charged.
+static bool add_quoted(Heap *heap, Text text, Buffer *out) {
+    buffer_add_byte(out, '"');
+    for (size_t offset = 0; offset < text.length && !out->failed;) {
+        size_t start = offset;
+        while (offset < text.length && is_plain(text.bytes[offset]))
+            offset++;
+        buffer_add(out, (Text){text.bytes + start, offset - start});
+        if (offset < text.length)
+            add_escaped(out, utf8_next(text, &offset));
+        if (heap && !heap_charge(heap, 1 + (offset - start) / HEAP_GRANULE))
+            return false;
+    }
+    buffer_add_byte(out, '"');
+    return true;
+}
+
+void buffer_add_quoted(Buffer *out, Text text) {
+    add_quoted(NULL, text, out);
+}
+
+static bool print_blob(Heap *heap, Text bytes, Buffer *out) {
+    static const char DIGITS[] = "0123456789abcdef";
+    buffer_add_byte(out, '[');
+    for (size_t offset = 0; offset < bytes.length && !out->failed; offset++) {
+        unsigned char byte = (unsigned char)bytes.bytes[offset];
+        if (offset && offset % 8 == 0)
+            buffer_add_byte(out, ' ');
+        buffer_add(out, (Text){(char[]){DIGITS[byte >> 4], DIGITS[byte & 15]}, 2});
+        if (!heap_charge(heap, 1))
+            return false;
+    }
+    buffer_add_byte(out, ']');
+    return true;
+}
+
+static void print_simple(Value value, Buffer *out) {
+    switch (value.type) {
+    case TYPE_UNIT:
+        buffer_add_string(out, "()");
+        break;
+    case TYPE_BOOL:
+        buffer_add_string(out, value.boolean ? "true" : "false");
+        break;
+    case TYPE_INT:
+        buffer_add_integer(out, value.integer);
+        break;
+    case TYPE_FLOAT:
+        buffer_add_float(out, value.number, FLOAT_GENERAL);
+        break;
+    case TYPE_CHAR:
+        buffer_add_character(out, value.character);
+        break;
+    case TYPE_TIMESTAMP:
+        buffer_add_string(out, "<timestamp>");
+        break;
+    case TYPE_BIG_INT:
+        buffer_add(out, value_text(value));
+        break;
+    case TYPE_RANGE:
+        buffer_printf(out, "%" PRId64 "..%s%" PRId64, value.range->start, value.range->inclusive ? "=" : "",
+                      value.range->end);
+        break;
+    case TYPE_FUNCTION:
+        buffer_printf(out, "Fn(%s)", value.closure->name->bytes);
+        break;
+    default:
+        if (value.type >= TYPE_HOST && value.host->host_class->describe)
+            value.host->host_class->describe(value.host, out);
+        else
+            buffer_add_string(out, value_type_name(value));
+    }
+}
+
+static bool print_value(Heap *heap, Value value, int depth, Buffer *out);
+
+static bool print_array(Heap *heap, const Array *array, int depth, Buffer *out) {
+    buffer_add_byte(out, '[');
+    for (uint32_t index = 0; index < array->count; index++) {
+        buffer_add_string(out, index ? ", " : "");
+        if (!print_value(heap, array->items[index], depth + 1, out))
+            return false;
+    }
+    buffer_add_byte(out, ']');
+    return true;
+}
+
+static bool print_map(Heap *heap, Map *map, int depth, Buffer *out) {
+    if (!map_sort(heap, map))
+        return false;
+    buffer_add_string(out, "#{");
+    for (uint32_t index = 0; index < map->count; index++) {
+        buffer_add_string(out, index ? ", " : "");
+        if (!add_quoted(heap, string_text(map->entries[index].key), out))
+            return false;
+        buffer_add_string(out, ": ");
+        if (!print_value(heap, map->entries[index].value, depth + 1, out))
+            return false;
+    }
+    buffer_add_byte(out, '}');
+    return true;
+}
+
+static bool print_value(Heap *heap, Value value, int depth, Buffer *out) {
+    if (depth >= VALUE_DEPTH_LIMIT && (value.type == TYPE_ARRAY || value.type == TYPE_MAP))
+        return heap_fail(heap, FAULT_DEPTH);
+    bool printed = true;
+    if (value.type == TYPE_ARRAY)
+        printed = print_array(heap, value.array, depth, out);
+    else if (value.type == TYPE_MAP)
+        printed = print_map(heap, value.map, depth, out);
+    else if (value.type == TYPE_STRING)
+        printed = add_quoted(heap, value_text(value), out);
+    else if (value.type == TYPE_BLOB)
+        printed = print_blob(heap, value_text(value), out);
+    else
+        print_simple(value, out);
+    return printed && heap_charge(heap, 2) && (!out->failed || heap_fail(heap, FAULT_MEMORY));
+}
+
+bool value_debug(Heap *heap, Value value, Buffer *out) {
+    return print_value(heap, value, 0, out);
+}
+
+static void display_float(double number, Buffer *out) {
+    double magnitude = fabs(number);
+    if (magnitude == 0)
+        buffer_add_string(out, "0.0");
+    else
+        buffer_add_float(out, number,
+                         magnitude >= 1e13 || magnitude < 1e-13 ? FLOAT_EXPONENT : FLOAT_POINTED);
+}
+
+bool value_display(Heap *heap, Value value, Buffer *out) {
+    size_t start = out->length;
+    if (value.type == TYPE_STRING)
+        buffer_add(out, value_text(value));
+    else if (value.type == TYPE_FLOAT)
+        display_float(value.number, out);
+    else if (value.type != TYPE_UNIT)
+        return value_debug(heap, value, out);
+    return heap_charge(heap, (out->length - start) / HEAP_GRANULE) &&
+           (!out->failed || heap_fail(heap, FAULT_MEMORY));
+}

@@ -1,0 +1,167 @@
+#include "lang/value/value.h"
+
+#include "lang/value/array.h"
+#include "lang/value/map.h"
+#include "lang/value/objects.h"
+
+void *object_new(Heap *heap, Type type, size_t size) {
+    Object *object = heap_allocate(heap, size);
+    if (object)
+        *object = (Object){.references = 1, .type = (uint8_t)type};
+    return object;
+}
+
+static uint32_t child_count(const Object *object) {
+    switch (object->type) {
+    case TYPE_ARRAY:
+        return ((const Array *)object)->count;
+    case TYPE_MAP:
+        return ((const Map *)object)->count;
+    case TYPE_FUNCTION:
+        return ((const Closure *)object)->capture_count + ((const Closure *)object)->curried_count;
+    default:
+        return object->type == TYPE_CELL || object->type == TYPE_ITERATOR;
+    }
+}
+
+static Value *child_at(Object *object, uint32_t index) {
+    switch (object->type) {
+    case TYPE_ARRAY:
+        return &((Array *)object)->items[index];
+    case TYPE_MAP:
+        return &((Map *)object)->entries[index].value;
+    case TYPE_FUNCTION:
+        return &((Closure *)object)->values[index];
+    case TYPE_CELL:
+        return &((Cell *)object)->value;
+    default:
+        return &((Iterator *)object)->start;
+    }
+}
+
+static void release_string(Heap *heap, String *string) {
+    if (string->object.references && --string->object.references == 0)
+        heap_free(heap, string, string_size(string));
+}
+
+static void free_host(Heap *heap, Host *host) {
+    link_remove(&host->link);
+    link_insert(&heap->dying_hosts, &host->link);
+    if (heap->draining)
+        return;
+    heap->draining = true;
+    while (heap->dying_hosts) {
+        host = LINK_OWNER(heap->dying_hosts, Host);
+        link_remove(&host->link);
+        if (host->host_class->release_values)
+            host->host_class->release_values(heap, host);
+        if (host->host_class->destroy)
+            host->host_class->destroy(heap, host);
+        heap_free(heap, host, host->host_class->size);
+    }
+    heap->draining = false;
+}
+
+// Frees an object whose children have been released.
+static void free_shell(Heap *heap, Object *object) {
+    switch (object->type) {
+    case TYPE_STRING:
+    case TYPE_BLOB:
+    case TYPE_BIG_INT:
+        heap_free(heap, object, string_size((String *)object));
+        break;
+    case TYPE_ARRAY:
+        array_free(heap, (Array *)object);
+        break;
+    case TYPE_MAP:
+        for (uint32_t index = 0; index < ((Map *)object)->count; index++)
+            release_string(heap, ((Map *)object)->entries[index].key);
+        map_free(heap, (Map *)object);
+        break;
+    case TYPE_RANGE:
+        heap_free(heap, object, sizeof(Range));
+        break;
+    case TYPE_ITERATOR:
+        heap_free(heap, object, sizeof(Iterator));
+        break;
+    case TYPE_FUNCTION:
+        release_string(heap, ((Closure *)object)->name);
+        heap_free(heap, object, closure_size(child_count(object)));
+        break;
+    case TYPE_CELL:
+        link_remove(&((Cell *)object)->link);
+        heap_free(heap, object, sizeof(Cell));
+        break;
+    default:
+        free_host(heap, (Host *)object);
+    }
+}
+
+// Nesting is unbounded, so this neither recurses nor allocates. A dying object's count field holds how many
+// children it has left, and the slot of the child being destroyed holds the way back up.
+void object_destroy(Heap *heap, Object *object) {
+    Object *parent = NULL;
+    object->references = child_count(object);
+    while (object) {
+        if (object->references == 0) {
+            free_shell(heap, object);
+            object = parent;
+            parent = object ? child_at(object, object->references)->object : NULL;
+            continue;
+        }
+        Value *slot = child_at(object, --object->references);
+        Object *child = slot->object;
+        if (value_is_object(*slot) && child->references && --child->references == 0) {
+            slot->object = parent;
+            parent = object;
+            object = child;
+            object->references = child_count(object);
+        }
+    }
+}
+
+bool value_unshare(Heap *heap, Value *value) {
+    Value copy = value_unit();
+    bool copied = false;
+    if (value->type == TYPE_STRING || value->type == TYPE_BLOB)
+        copied = string_copy(heap, value->string, value->string->length, &copy);
+    else if (value->type == TYPE_ARRAY)
+        copied = array_from(heap, value->array->items, value->array->count, &copy);
+    else if (value->type == TYPE_MAP)
+        copied = map_copy(heap, value->map, &copy);
+    else
+        return true;
+    if (!copied) {
+        value_release(heap, copy);
+        return false;
+    }
+    copy.tag = value->tag;
+    value_replace(heap, value, copy);
+    return true;
+}
+
+const char *value_type_name(Value value) {
+    static const char *const NAMES[] = {
+        [TYPE_UNIT] = "()",        [TYPE_BOOL] = "bool",     [TYPE_INT] = "i64",
+        [TYPE_FLOAT] = "f64",      [TYPE_CHAR] = "char",     [TYPE_TIMESTAMP] = "timestamp",
+        [TYPE_WITHHELD] = "?",     [TYPE_STRING] = "string", [TYPE_BLOB] = "blob",
+        [TYPE_BIG_INT] = "BigInt", [TYPE_ARRAY] = "array",   [TYPE_MAP] = "map",
+        [TYPE_RANGE] = "range",    [TYPE_FUNCTION] = "Fn",   [TYPE_CELL] = "?",
+        [TYPE_MODULE] = "?",
+    };
+    static const char *const ITERATORS[] = {
+        [ITERATOR_INT_STEPS] = "range",
+        [ITERATOR_FLOAT_STEPS] = "range",
+        [ITERATOR_CHARS] = "range",
+        [ITERATOR_BITS] = "range",
+    };
+    if (value.type >= TYPE_HOST)
+        return value.host->host_class->name;
+    if (value.type == TYPE_ITERATOR)
+        return ITERATORS[value.iterator->kind];
+    return value.type == TYPE_RANGE && value.range->inclusive ? "range=" : NAMES[value.type];
+}
+
+const char *value_argument_type_name(Value value) {
+    return value.type == TYPE_STRING ? "&str | ImmutableString | String" : value_type_name(value);
+}
