@@ -1,0 +1,51 @@
+// Calling a script's callback for each item of an array or a map.
+//
+// The walk holds its own reference to the container. Whatever the callback does to the variable that it
+// came from, the items stay where they are.
+#pragma once
+
+#include "lang/vm/call.h"
+
+typedef struct {
+    Call *call;
+    Callback callback;
+    Value container;
+    Value *self;   // the copy of the item that `this` refers to
+    Value *answer; // what the callback last returned
+} Walk;
+
+// Starts a walk over the call's receiver. It takes three of the call's slots. See callback_prepare for the
+// other parameters.
+MUST_USE static inline bool walk_start(Walk *walk, Call *call, Value function, uint32_t required,
+                                       uint32_t optional, int item) {
+    *walk = (Walk){
+        .call = call, .container = call->arguments[0], .self = call_slot(call), .answer = call_slot(call)};
+    *call_slot(call) = value_retain(walk->container);
+    return callback_prepare(call, function, required, optional, item, &walk->callback);
+}
+
+// Calls back with `this` bound to a copy of `*item`, or unbound if that is NULL.
+MUST_USE static inline bool walk_call_on(Walk *walk, const Value *item, const Value *arguments) {
+    Heap *heap = walk->call->heap;
+    value_release(heap, value_take(walk->answer));
+    if (item)
+        value_replace(heap, walk->self, value_retain(*item));
+    return heap_charge(heap, 1) &&
+           callback_call(walk->call, &walk->callback, item ? walk->self : NULL, arguments, walk->answer);
+}
+
+// Calls back, with the item as `this` if the callback has no parameter for it.
+MUST_USE static inline bool walk_call(Walk *walk, const Value *arguments) {
+    int skipped = walk->callback.skipped;
+    return walk_call_on(walk, skipped == CALLBACK_NO_ITEM ? NULL : &arguments[skipped], arguments);
+}
+
+// The item of the latest walk_call, with whatever the callback did to it through `this`.
+static inline Value walk_item(const Walk *walk, Value item) {
+    return walk->callback.skipped == CALLBACK_NO_ITEM ? item : *walk->self;
+}
+
+// Any answer but `true` counts as false.
+static inline bool walk_answered_true(const Walk *walk) {
+    return walk->answer->type == TYPE_BOOL && walk->answer->boolean;
+}
