@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/data.h"
+#include "base/list.h"
 
 typedef struct {
     const char *path;
@@ -78,3 +79,11 @@ typedef struct {
     Layers variables; // its own, its case's, and `--var` where it replaces one of those: strongest of all
     Layers http;      // its own only
 } Test;
+
+typedef LIST(const Test *) Tests;
+
+bool strings_contain(Strings strings, const char *string);
+// Reads a duration, and refuses zero.
+MUST_USE bool timeout_parse(Text text, int64_t *nanoseconds, Buffer *error);
+// Adds a qualified id without the `./` components of its path: the form in which those of two runs compare.
+void buffer_add_comparable_id(Buffer *buffer, Text qualified_id);

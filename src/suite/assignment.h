@@ -1,0 +1,9 @@
+// Gives each `--var` the type of the variable that it replaces, which can differ from test to test.
+#pragma once
+
+#include "suite/catalog.h"
+
+// Sets `suite->overrides` to all the assignments.
+MUST_USE bool assignments_for_suite(Assignments assignments, Arena *arena, Suite *suite, Buffer *error);
+// Adds a last layer to `test->variables`, of the assignments that replace one of them.
+MUST_USE bool assignments_for_test(Assignments assignments, Arena *arena, Test *test, Buffer *error);

@@ -1,0 +1,9 @@
+// Finds the suite files that the paths on a command line stand for.
+#pragma once
+
+#include "suite/suite.h"
+
+// No paths means ".". `files` is sorted, component by component, and is in the arena. Each keeps the
+// spelling that it was found under, so a file can be there twice. Finding none is an error, and so is a
+// directory that cannot be read: the tests in it would go missing in silence.
+MUST_USE bool discover(Strings paths, Arena *arena, Strings *files, Buffer *error);

@@ -1,0 +1,36 @@
+#include "suite/join.h"
+
+static const void *join(Arena *arena, const void *first, size_t first_count, const void *second,
+                        size_t second_count, size_t size) {
+    if (first_count == 0 || second_count == 0)
+        return first_count == 0 ? second : first;
+    char *items = arena_allocate(arena, first_count + second_count, size);
+    if (items) {
+        memcpy(items, first, first_count * size);
+        memcpy(items + first_count * size, second, second_count * size);
+    }
+    return items;
+}
+
+Hooks hooks_join(Arena *arena, Hooks first, Hooks second) {
+    const Hook *items = join(arena, first.items, first.count, second.items, second.count, sizeof(Hook));
+    return (Hooks){items, items ? first.count + second.count : 0};
+}
+
+Strings strings_join(Arena *arena, Strings first, Strings second) {
+    const char *const *items =
+        (const char *const *)join(arena, (const void *)first.items, first.count, (const void *)second.items,
+                                  second.count, sizeof(char *));
+    return (Strings){items, items ? first.count + second.count : 0};
+}
+
+Layers layers_join(Arena *arena, Layers weaker, Layers stronger) {
+    const Layer *items =
+        join(arena, weaker.items, weaker.count, stronger.items, stronger.count, sizeof(Layer));
+    return (Layers){items, items ? weaker.count + stronger.count : 0};
+}
+
+Layers layers_add(Arena *arena, Layers weaker, Layer strongest) {
+    const Layer *copy = arena_copy(arena, &strongest, 1, sizeof(Layer));
+    return copy ? layers_join(arena, weaker, (Layers){copy, 1}) : (Layers){0};
+}
