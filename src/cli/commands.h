@@ -1,0 +1,33 @@
+// The commands. Each has a row in one table, and a file of its own.
+#pragma once
+
+#include "cli/invocation.h"
+
+// Returns the exit code. If it adds to `error`, main prints that as "Error: ...".
+typedef int CommandFunction(const Invocation *invocation, Buffer *error);
+
+typedef struct {
+    const char *operands; // as the usage line shows them
+    size_t fewest_operands;
+    size_t most_operands;
+    CommandFunction *execute;
+    const char *summary;
+    const char *details;
+    const char *const *choices; // what an operand can be, ending with NULL; or NULL if it is a path
+} Command;
+
+// Both are indexed by CommandId. The names end with NULL.
+extern const Command commands[COMMAND_COUNT];
+extern const char *const command_names[COMMAND_COUNT + 1];
+
+CommandFunction command_run;
+CommandFunction command_list;
+CommandFunction command_check;
+CommandFunction command_init;
+CommandFunction command_merge;
+CommandFunction command_completions;
+CommandFunction command_help;
+
+// What `--help` and `--version` do in place of the command.
+CommandFunction show_help;
+CommandFunction show_version;

@@ -1,0 +1,128 @@
+#include "api/session.h"
+#include "cli/choices.h"
+#include "cli/commands.h"
+#include "cli/manual.h"
+#include "cli/options.h"
+#include "cli/output.h"
+
+enum { PAGE_WIDTH = 80, OPTION_COLUMN = 30, COMMAND_COLUMN = 21 };
+
+// Adds a paragraph whose first line is already filled up to `column`, and indents the others as far.
+static void add_wrapped(Buffer *out, Text paragraph, size_t column) {
+    size_t used = column;
+    Text word;
+    while (text_split(&paragraph, ' ', &word)) {
+        if (used > column && used + 1 + word.length >= PAGE_WIDTH) {
+            buffer_add_byte(out, '\n');
+            buffer_add_repeated(out, ' ', column);
+            used = column;
+        } else if (used > column) {
+            buffer_add_byte(out, ' ');
+            used++;
+        }
+        buffer_add(out, word);
+        used += word.length;
+    }
+    buffer_add_byte(out, '\n');
+}
+
+static void pad_line(Buffer *out, size_t line_start, size_t column) {
+    size_t used = out->length - line_start;
+    buffer_add_repeated(out, ' ', used < column ? column - used : 1);
+}
+
+static void add_option(Buffer *out, const Option *option) {
+    size_t line_start = out->length;
+    if (option->letter)
+        buffer_printf(out, "  -%c, --%s", option->letter, option->name);
+    else
+        buffer_printf(out, "      --%s", option->name);
+    if (option->value_name)
+        buffer_printf(out, " %s", option->value_name);
+    pad_line(out, line_start, OPTION_COLUMN);
+
+    Buffer help = {0};
+    buffer_add_option_help(&help, option);
+    add_wrapped(out, buffer_text(&help), OPTION_COLUMN);
+    out->failed |= help.failed;
+    buffer_free(&help);
+}
+
+static void add_options(Buffer *out, CommandId command) {
+    for (OptionCursor at = {0}; option_next(&at);) {
+        if (!group_serves(at.group, command))
+            continue;
+        if (at.option == at.group->options)
+            buffer_printf(out, "\n%s:\n", at.group->heading);
+        add_option(out, at.option);
+    }
+}
+
+static void add_overview(Buffer *out) {
+    buffer_add_string(out, "snag runs regression tests against HTTP APIs.\n\n"
+                           "Usage: snag [OPTIONS] [COMMAND] [PATH]...\n\nCommands:\n");
+    for (int command = 0; command < COMMAND_COUNT; command++) {
+        size_t line_start = out->length;
+        buffer_printf(out, "  %s %s", command_names[command], commands[command].operands);
+        pad_line(out, line_start, COMMAND_COLUMN);
+        add_wrapped(out, text_of(commands[command].summary), COMMAND_COLUMN);
+    }
+    buffer_add_byte(out, '\n');
+    add_wrapped(out, text_of(commands[COMMAND_RUN].details), 0);
+    add_options(out, COMMAND_RUN);
+    buffer_add_string(out, "\nThese are the options of run. `snag help COMMAND` gives those of another.\n");
+}
+
+static void add_command_help(Buffer *out, CommandId command) {
+    buffer_printf(out, "%s.\n\nUsage: snag %s [OPTIONS] %s\n\n", commands[command].summary,
+                  command_names[command], commands[command].operands);
+    add_wrapped(out, text_of(commands[command].details), 0);
+    add_options(out, command);
+}
+
+static void add_reference(Buffer *out) {
+    Api *api = api_create();
+    if (!api) {
+        out->failed = true;
+        return;
+    }
+    api_write_reference(api, out);
+    api_destroy(api);
+}
+
+static int print_help_on(const char *name, Buffer *error) {
+    int command = choices_require_operand(command_names, "command", name, error);
+    if (command < 0)
+        return EXIT_NOT_MADE;
+    Buffer out = {0};
+    add_command_help(&out, (CommandId)command);
+    return print_output(&out, error);
+}
+
+int command_help(const Invocation *invocation, Buffer *error) {
+    Buffer out = {0};
+    if (invocation->manual)
+        buffer_add_manual(&out);
+    else if (invocation->reference)
+        add_reference(&out);
+    else if (invocation->operands.count > 0)
+        return print_help_on(invocation->operands.items[0], error);
+    else
+        add_overview(&out);
+    return print_output(&out, error);
+}
+
+int show_help(const Invocation *invocation, Buffer *error) {
+    if (invocation->command_named)
+        return print_help_on(command_names[invocation->command], error);
+    Buffer out = {0};
+    add_overview(&out);
+    return print_output(&out, error);
+}
+
+int show_version(const Invocation *invocation, Buffer *error) {
+    (void)invocation;
+    Buffer out = {0};
+    buffer_add_string(&out, "snag " SNAG_VERSION "\n");
+    return print_output(&out, error);
+}

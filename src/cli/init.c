@@ -1,0 +1,98 @@
+#include "base/file.h"
+#include "cli/commands.h"
+#include "cli/output.h"
+
+#include <sys/stat.h>
+
+static const char starter_manifest[] = "title = \"My API\"\n"
+                                       "timeout = \"10s\"\n"
+                                       "\n"
+                                       "# Constants in every script. Override one with --var NAME=VALUE.\n"
+                                       "[variables]\n"
+                                       "base_url = \"http://localhost:8080\"\n"
+                                       "\n"
+                                       "[[test]]\n"
+                                       "id = \"get-status\"\n"
+                                       "name = \"the service answers\"\n"
+                                       "tags = [\"smoke\"]\n"
+                                       "file = \"get_status.snag\"\n";
+
+static const char starter_script[] = "// A test passes if its script ends without an error.\n"
+                                     "let res = get(`${base_url}/`).send();\n"
+                                     "\n"
+                                     "assert_status(res, 200);\n"
+                                     "// assert_eq(res.json().status, \"ok\");\n";
+
+typedef struct {
+    const char *manifest;
+    const char *script;
+    bool script_kept;
+} Starter;
+
+static bool exists(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0;
+}
+
+static bool names_directory(const char *path) {
+    struct stat status;
+    return text_ends_with(text_of(path), TEXT("/")) || (stat(path, &status) == 0 && S_ISDIR(status.st_mode));
+}
+
+static bool choose_paths(Starter *starter, Strings operands, Arena *arena, Buffer *error) {
+    const char *path = operands.count > 0 ? operands.items[0] : "suite.toml";
+    if (path[0] == '\0' || text_ends_with(text_of(path), TEXT(".snag")))
+        return fail_with(error, "`%s` cannot be a manifest; name one such as suite.toml", path);
+    if (operands.count > 0 && names_directory(path))
+        path = arena_path(arena, text_of(path), TEXT("suite.toml"));
+    starter->manifest = path;
+    starter->script = path ? arena_path(arena, path_directory(text_of(path)), TEXT("get_status.snag")) : NULL;
+    return starter->script || fail_out_of_memory(error);
+}
+
+static bool write_file(const char *path, const char *content, Buffer *error) {
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return fail_with(error, "cannot write %s: it is not a regular file", path);
+    Buffer cause = {0};
+    bool ok = (directory_create(path_directory(text_of(path)), &cause) &&
+               file_replace(path, text_of(content), &cause)) ||
+              fail_with(error, "cannot write %s: %s", path, error_message(&cause));
+    buffer_free(&cause);
+    return ok;
+}
+
+// The script comes first, so that a failure leaves no manifest in the way of another try.
+static bool write_files(Starter *starter, bool force, Buffer *error) {
+    if (!force && exists(starter->manifest))
+        return fail_with(error, "%s already exists (use --force to overwrite)", starter->manifest);
+    starter->script_kept = !force && exists(starter->script);
+    return (starter->script_kept || write_file(starter->script, starter_script, error)) &&
+           write_file(starter->manifest, starter_manifest, error);
+}
+
+static void add_advice(Buffer *out, const Starter *starter) {
+    Buffer advice = {0};
+    buffer_printf(&advice, "created %s\n%s %s\n\n", starter->manifest,
+                  starter->script_kept ? "kept" : "created", starter->script);
+    buffer_printf(&advice, "Set `base_url` in %s to the address of your service, then run:\n\n",
+                  starter->manifest);
+    buffer_printf(&advice, "    snag run %s", starter->manifest[0] == '-' ? "-- " : "");
+    buffer_add_string(&advice, starter->manifest);
+    buffer_add_string(&advice, "\n\nTo aim a single run elsewhere, add --var base_url=http://localhost:3000");
+    buffer_add_safe_lines(out, "", buffer_text(&advice));
+    out->failed |= advice.failed;
+    buffer_free(&advice);
+}
+
+int command_init(const Invocation *invocation, Buffer *error) {
+    Arena arena = {0};
+    Starter starter = {0};
+    Buffer out = {0};
+    bool ok = choose_paths(&starter, invocation->operands, &arena, error) &&
+              write_files(&starter, invocation->force, error);
+    if (ok && !invocation->quiet)
+        add_advice(&out, &starter);
+    arena_free(&arena);
+    return ok ? print_output(&out, error) : EXIT_NOT_MADE;
+}

@@ -1,0 +1,204 @@
+#include "cli/invocation.h"
+
+#include "base/suggest.h"
+#include "cli/choices.h"
+#include "cli/commands.h"
+#include "cli/readers.h"
+
+#include <getopt.h>
+
+// What getopt_long returns for an operand, and for the first row of the table if its long name is used.
+enum { OPERAND = 1, FIRST_LONG_CODE = 256 };
+
+typedef struct {
+    Invocation *invocation;
+    Buffer *error;
+    Buffer letters;
+    LIST(struct option) long_options;
+    LIST(OptionCursor) used;
+} Parser;
+
+static bool prepare_tables(Parser *parser) {
+    // Operands come back in their place, and a missing value is told apart from an unknown option.
+    buffer_add_string(&parser->letters, "-:");
+    for (OptionCursor at = {0}; option_next(&at);) {
+        const Option *option = at.option;
+        struct option entry = {option->name, option->value_name ? required_argument : no_argument, NULL,
+                               FIRST_LONG_CODE + (int)parser->long_options.count};
+        if (!LIST_PUSH(&parser->long_options, entry))
+            return false;
+        if (option->letter)
+            buffer_printf(&parser->letters, "%c%s", option->letter, option->value_name ? ":" : "");
+    }
+    return LIST_PUSH(&parser->long_options, (struct option){0}) && !parser->letters.failed;
+}
+
+static bool is_long(const char *argument) {
+    return strncmp(argument, "--", 2) == 0;
+}
+
+// The name in "--name" or "--name=value", or in either with one dash.
+static Text long_name(const char *argument) {
+    const char *name = argument + (is_long(argument) ? 2 : 1);
+    return (Text){name, strcspn(name, "=")};
+}
+
+// getopt_long accepts abbreviations, which the next new option could break, so names are matched here.
+static OptionCursor find_long(const char *argument) {
+    for (OptionCursor at = {0}; is_long(argument) && option_next(&at);)
+        if (text_is(long_name(argument), at.option->name))
+            return at;
+    return (OptionCursor){0};
+}
+
+static OptionCursor find_letter(int letter) {
+    for (OptionCursor at = {0}; option_next(&at);)
+        if (at.option->letter && at.option->letter == letter)
+            return at;
+    return (OptionCursor){0};
+}
+
+static bool fail_unknown(const Parser *parser, const char *argument, int letter) {
+    Suggestion suggestion = {.wrong = long_name(argument)};
+    for (OptionCursor at = {0}; option_next(&at);) {
+        if (text_is(suggestion.wrong, at.option->name))
+            return fail_with(parser->error, "unknown option `-%s`; did you mean `--%s`?", at.option->name,
+                             at.option->name);
+        suggestion_consider(&suggestion, text_of(at.option->name));
+    }
+    if (is_long(argument))
+        fail_with(parser->error, "unknown option `--%.*s`", TEXT_ARGUMENTS(suggestion.wrong));
+    else
+        fail_with(parser->error, "unknown option `-%c`", letter);
+    if (suggestion.best.bytes)
+        return fail_with(parser->error, "; did you mean `--%.*s`?", TEXT_ARGUMENTS(suggestion.best));
+    return fail_with(parser->error, "; `snag --help` lists the options");
+}
+
+static bool fail_without_value(const Parser *parser, const Option *option) {
+    return fail_with(parser->error, "`--%s` needs a value: --%s %s", option->name, option->name,
+                     option->value_name);
+}
+
+static bool store(Parser *parser, const Option *option, const char *value) {
+    Buffer cause = {0};
+    Invocation *invocation = parser->invocation;
+    bool ok = option->read(&(OptionUse){invocation, (char *)invocation + option->field, value, &cause});
+    if (!ok && (option->traits & OPTION_PRIVATE_VALUE))
+        fail_with(parser->error, "invalid value for --%s: %s", option->name, error_message(&cause));
+    else if (!ok)
+        fail_with(parser->error, "invalid value `%s` for --%s: %s", value, option->name,
+                  error_message(&cause));
+    buffer_free(&cause);
+    return ok;
+}
+
+// `argument` is the word that held the option, and `next` the one after it.
+static bool take_option(Parser *parser, int code, const char *argument, const char *next) {
+    int letter = code == '?' || code == ':' ? optopt : code;
+    OptionCursor found = is_long(argument) ? find_long(argument) : find_letter(letter);
+    const Option *option = found.option;
+    if (!option)
+        return fail_unknown(parser, argument, letter);
+    if (code == '?')
+        return fail_with(parser->error, "`--%s` takes no value", option->name);
+    if (!LIST_PUSH(&parser->used, found))
+        return fail_out_of_memory(parser->error);
+    if (!option->value_name)
+        return store(parser, option, NULL);
+
+    const char *value = optarg;
+    // `--report --fail-fast` has lost its file, as when a shell variable is empty.
+    if (code == ':' || (value == next && find_long(value).option))
+        return fail_without_value(parser, option);
+    if (value != next && !is_long(argument) && value[0] == '=')
+        value++;
+    if (value[0] == '\0' && (option->traits & OPTION_TAKES_FILE))
+        return fail_without_value(parser, option);
+    return store(parser, option, value);
+}
+
+static bool take_operand(Parser *parser, const char *word) {
+    return read_strings(&(OptionUse){parser->invocation, &parser->invocation->operands, word, parser->error});
+}
+
+static bool take_command_or_operand(Parser *parser, const char *word) {
+    Invocation *invocation = parser->invocation;
+    int command = choices_find(command_names, word);
+    if (command < 0 || invocation->command_named || invocation->operands.count > 0)
+        return take_operand(parser, word);
+    invocation->command = (CommandId)command;
+    invocation->command_named = true;
+    return true;
+}
+
+static bool take_arguments(Parser *parser, int count, char **arguments) {
+    optind = 0; // starts getopt afresh
+    for (int index = 1; index < count; index = optind) {
+        int code =
+            getopt_long(count, arguments, buffer_string(&parser->letters), parser->long_options.items, NULL);
+        if (code == -1)
+            break;
+        if (code == OPERAND ? !take_command_or_operand(parser, optarg)
+                            : !take_option(parser, code, arguments[index], arguments[index + 1]))
+            return false;
+    }
+    for (int index = optind; index > 0 && index < count; index++)
+        if (!take_operand(parser, arguments[index]))
+            return false;
+    return true;
+}
+
+static bool check_options_suit_command(const Parser *parser) {
+    CommandId command = parser->invocation->command;
+    for (size_t index = 0; index < parser->used.count; index++) {
+        OptionCursor used = parser->used.items[index];
+        if (group_serves(used.group, command))
+            continue;
+        fail_with(parser->error, "`--%s` is not an option of `%s`, only of ", used.option->name,
+                  command_names[command]);
+        buffer_add_group_commands(parser->error, used.group, ", ");
+        return false;
+    }
+    return true;
+}
+
+static bool check_operands(const Invocation *invocation, Buffer *error) {
+    const Command *command = &commands[invocation->command];
+    const char *name = command_names[invocation->command];
+    if (invocation->operands.count < command->fewest_operands)
+        return fail_with(error, "missing argument; usage: snag %s %s", name, command->operands);
+    if (invocation->operands.count > command->most_operands)
+        return fail_with(error, "unexpected argument `%s`; usage: snag %s %s",
+                         invocation->operands.items[command->most_operands], name, command->operands);
+    return true;
+}
+
+static bool settle_combinations(Invocation *invocation, Buffer *error) {
+    if (invocation->quiet && invocation->report.verbosity != VERBOSITY_NORMAL)
+        return fail_with(error, "`--quiet` cannot be used with `--verbose`");
+    if (invocation->rerun_failed && invocation->shard.count > 0)
+        return fail_with(error, "`--rerun-failed` cannot be used with `--shard`");
+    if (invocation->quiet)
+        invocation->report.verbosity = VERBOSITY_QUIET;
+    invocation->run.keep_all_exchanges = invocation->report.verbosity == VERBOSITY_EXCHANGES;
+    return true;
+}
+
+bool invocation_parse(Invocation *invocation, int count, char **arguments, Buffer *error) {
+    *invocation = (Invocation){.argument_count = (size_t)count, .run.memory_limit = DEFAULT_MEMORY_LIMIT};
+    Parser parser = {invocation, error};
+    bool ok =
+        (prepare_tables(&parser) || fail_out_of_memory(error)) && take_arguments(&parser, count, arguments);
+    if (ok && !invocation->help && !invocation->version)
+        ok = check_options_suit_command(&parser) && check_operands(invocation, error) &&
+             settle_combinations(invocation, error);
+    buffer_free(&parser.letters);
+    LIST_FREE(&parser.long_options);
+    LIST_FREE(&parser.used);
+    return ok;
+}
+
+void invocation_free(Invocation *invocation) {
+    arena_free(&invocation->arena);
+}

@@ -1,0 +1,38 @@
+#include "cli/commands.h"
+#include "cli/output.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <unistd.h>
+
+// If a standard stream was closed, the next file to be opened would get its number, and its output.
+static void occupy_standard_streams(void) {
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0)
+            return;
+}
+
+static int execute(const Invocation *invocation, Buffer *error) {
+    if (invocation->help)
+        return show_help(invocation, error);
+    if (invocation->version)
+        return show_version(invocation, error);
+    return commands[invocation->command].execute(invocation, error);
+}
+
+int main(int count, char **arguments) {
+    // A closed pipe and a full quota are failed writes, which leave time to clean up.
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+    occupy_standard_streams();
+
+    Invocation invocation;
+    Buffer error = {0};
+    int code = invocation_parse(&invocation, count, arguments, &error) ? execute(&invocation, &error)
+                                                                       : EXIT_NOT_MADE;
+    if (error.length > 0 || error.failed)
+        print_labelled("Error", LABEL_ERROR, error_message(&error), invocation.report.color);
+    buffer_free(&error);
+    invocation_free(&invocation);
+    return code;
+}

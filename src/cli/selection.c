@@ -1,0 +1,83 @@
+#include "cli/selection.h"
+
+#include "cli/choices.h"
+#include "cli/commands.h"
+#include "cli/earlier.h"
+#include "cli/output.h"
+#include "http/settings.h"
+#include "suite/discovery.h"
+
+#include <unistd.h>
+
+bool check_client_settings(const Data *table, Text directory, Position *where, Buffer *error) {
+    Arena scratch = {0};
+    HttpSettings settings = http_settings_default();
+    bool ok = http_settings_apply(&settings, table, directory, &scratch, where, error);
+    arena_free(&scratch);
+    return ok;
+}
+
+// In `snag lsit`, the misspelt command was taken for a path.
+static bool suggest_command(const Invocation *invocation, Buffer *error) {
+    if (invocation->command_named || invocation->operands.count == 0)
+        return false;
+    const char *word = invocation->operands.items[0];
+    Text nearest = choices_nearest(command_names, word);
+    if (nearest.bytes && !strpbrk(word, "./*?[") && access(word, F_OK) != 0)
+        buffer_printf(error, "\nDid you mean the command `snag %.*s`?", TEXT_ARGUMENTS(nearest));
+    return false;
+}
+
+static bool load(Catalog *catalog, const Invocation *invocation, Buffer *error) {
+    Strings files;
+    if (!discover(invocation->operands, &catalog->arena, &files, error))
+        return suggest_command(invocation, error);
+    for (size_t index = 0; index < invocation->environment_files.count; index++)
+        if (!catalog_add_environment(catalog, invocation->environment_files.items[index], error))
+            return false;
+    for (size_t index = 0; index < files.count; index++)
+        if (!catalog_add_suite(catalog, files.items[index], error))
+            return false;
+    return true;
+}
+
+static bool keep_shard(Selection *selection, const char *timings, Buffer *error) {
+    Tests *tests = &selection->catalog.tests;
+    int64_t *durations = NULL;
+    if (timings) {
+        durations = ARENA_NEW(&selection->catalog.arena, int64_t, tests->count);
+        if (!durations)
+            return fail_out_of_memory(error);
+        if (!earlier_durations(timings, tests, durations, error))
+            return false;
+    }
+    return selection->shard.count == 0 || tests_shard(tests, durations, &selection->shard, error);
+}
+
+static bool report_empty(const Invocation *invocation, size_t found, Buffer *error) {
+    Buffer message = {0};
+    buffer_printf(&message, "no tests selected (%zu found)", found);
+    if (invocation->fail_on_empty)
+        fail_with(error, "%s, and --fail-on-empty is set", error_message(&message));
+    else
+        print_labelled("warning", LABEL_WARNING, error_message(&message), invocation->report.color);
+    buffer_free(&message);
+    return !invocation->fail_on_empty;
+}
+
+bool selection_make(Selection *selection, const Invocation *invocation, Buffer *error) {
+    *selection = (Selection){{check_client_settings, invocation->assignments}, invocation->shard};
+    Tests *tests = &selection->catalog.tests;
+    if (!load(&selection->catalog, invocation, error))
+        return false;
+    size_t found = tests->count;
+    if (invocation->rerun_failed && !earlier_keep_failed(invocation->rerun_failed, tests, error))
+        return false;
+    return tests_filter(tests, &invocation->filter, error) &&
+           keep_shard(selection, invocation->timings, error) &&
+           (tests->count > 0 || report_empty(invocation, found, error));
+}
+
+void selection_free(Selection *selection) {
+    catalog_free(&selection->catalog);
+}

@@ -1,0 +1,17 @@
+// The tests that a command line selects. `run`, `list` and `check` all get theirs here.
+#pragma once
+
+#include "cli/invocation.h"
+
+typedef struct {
+    Catalog catalog; // its `tests` are the selected ones, in list order
+    ShardPart shard;
+} Selection;
+
+// Discovers, loads, filters and shards, and warns on stderr if that leaves nothing. The selection needs
+// freeing whatever this returns.
+MUST_USE bool selection_make(Selection *selection, const Invocation *invocation, Buffer *error);
+void selection_free(Selection *selection);
+
+// Finds what is wrong with an `http` table before any test would use it.
+HttpCheck check_client_settings;
