@@ -47,6 +47,7 @@ static bool add_test(Catalog *catalog, const Test *draft, Buffer *error) {
     if (!test || !qualified_id || !LIST_PUSH(&catalog->tests, test))
         return fail_out_of_memory(error);
     test->qualified_id = qualified_id;
+    test->position = catalog->tests.count - 1;
     return assignments_for_test(catalog->assignments, arena, test, error);
 }
 

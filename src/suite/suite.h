@@ -67,6 +67,7 @@ typedef struct Suite {
 typedef struct {
     const Suite *suite;
     const char *qualified_id; // "<manifest path>::<id>"
+    size_t position;          // among all the tests that were discovered, in list order
     const char *id;
     const char *name;
     const char *script;
