@@ -8,6 +8,8 @@
 
 typedef enum { STATUS_PASSED, STATUS_FAILED, STATUS_TIMED_OUT, STATUS_SKIPPED } Status;
 
+enum { STATUS_COUNT = STATUS_SKIPPED + 1 };
+
 // Reasons for a skip that `--rerun-failed` and `merge` recognise.
 #define SKIPPED_DRY_RUN "dry run"
 #define SKIPPED_AFTER_FAILURE "skipped after an earlier failure"
@@ -41,6 +43,8 @@ typedef struct {
     int64_t started_ms;
     int attempts;
     int worker; // from 0
+    int part;   // in a merged run, which of the reports it came from, from 1; else 0
+    Text rerun; // the command that runs only this test; if it is empty, the reports work it out
 } Outcome;
 
 // A failed harness or once-a-run hook.
@@ -52,3 +56,12 @@ typedef struct {
     Evidence evidence;
     bool aborted_run; // it kept the tests from running, which is exit 2; else exit 1
 } StageError;
+
+// As JSON reports spell it.
+const char *status_name(Status status);
+bool status_is_red(Status status);
+// The last exchange that has a curl command, or NULL.
+const ShownExchange *evidence_request_to_repeat(const Evidence *evidence);
+
+// Points the outcome at copies in `arena` of all that its own arena holds, and leaves that arena alone.
+MUST_USE bool outcome_copy_into(Outcome *outcome, Arena *arena);

@@ -32,10 +32,11 @@ typedef struct {
     // What a rerun command must repeat to run a test the same way, unquoted and one argument each:
     // "--env-file", "staging.toml". They are shown, so none may hold a secret.
     Strings rerun_words;
+    // Reports that were read. One that is an output too is kept until its replacement is whole.
+    Strings inputs;
 } ReportOptions;
 
-// Establishes that each file can be written, and removes what an earlier run left there, so read any
-// report that the run needs first. NULL on failure.
+// Establishes that each file can be written, and removes what an earlier run left there. NULL on failure.
 Reports *reports_open(const ReportOptions *options, Buffer *error);
 
 // Frees the reports and returns the exit code that the events and the writes amount to. If a write failed,

@@ -18,3 +18,13 @@ void buffer_add_safe_lines(Buffer *out, const char *prefix, Text text);
 // Adds two lines, each after `prefix`: the source line with its number, and a caret under the column. A
 // long line is cut to the part around the caret.
 void buffer_add_source_excerpt(Buffer *out, const char *prefix, Text line, Position position, bool color);
+
+typedef enum { INK_RED, INK_GREEN, INK_YELLOW, INK_CYAN, INK_BOLD, INK_DIM, INK_PLAIN } Ink;
+
+// Switches to that ink, if `color` is on. INK_PLAIN switches back.
+void buffer_add_ink(Buffer *out, Ink ink, bool color);
+// Adds text of snag's own in that ink.
+void buffer_add_inked(Buffer *out, const char *string, Ink ink, bool color);
+
+// The longest start of well-formed text that fits so many columns of a terminal.
+Text text_fit_columns(Text text, size_t columns);

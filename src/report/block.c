@@ -1,0 +1,193 @@
+#include "report/block.h"
+
+#include "base/deadline.h"
+#include "base/quantity.h"
+
+enum { STEP = 2, FIRST_ERROR_STATUS = 400 };
+
+void buffer_add_milliseconds(Buffer *out, int64_t milliseconds) {
+    buffer_add_duration(out, milliseconds * NANOSECONDS_PER_MILLISECOND);
+}
+
+void buffer_add_joined(Buffer *out, Lines lines, Escape *escape) {
+    for (size_t i = 0; i < lines.count; i++) {
+        buffer_add_escaped(out, i ? TEXT("\n") : TEXT(""), escape);
+        buffer_add_escaped(out, lines.items[i], escape);
+    }
+}
+
+static Block nested(const Block *block) {
+    Block inner = *block;
+    inner.indent += STEP;
+    return inner;
+}
+
+static void add_foreign(const Block *block, Text text) {
+    buffer_add_escaped(block->out, text, block->raw ? escape_nothing : escape_for_terminal);
+}
+
+// `marker` may be empty.
+static void start_line(const Block *block, const char *marker) {
+    buffer_add_repeated(block->out, ' ', block->indent);
+    buffer_add_inked(block->out, marker, INK_DIM, block->color && *marker);
+}
+
+static void end_line(const Block *block) {
+    buffer_add_byte(block->out, '\n');
+}
+
+static void add_lines(const Block *block, const char *marker, Text text) {
+    Text rest = lines_start(text);
+    for (Text line; lines_next(&rest, &line);) {
+        start_line(block, marker);
+        add_foreign(block, line);
+        end_line(block);
+    }
+}
+
+static void start_section(const Block *block, const char *title) {
+    end_line(block);
+    start_line(block, title);
+    end_line(block);
+}
+
+void block_add_heading(const Block *block, const Entry *entry) {
+    buffer_add_ink(block->out, INK_BOLD, block->color);
+    add_foreign(block, text_of(entry->name));
+    buffer_add_ink(block->out, INK_PLAIN, block->color);
+    buffer_add_string(block->out, " (");
+    add_foreign(block, text_of(entry->id));
+    buffer_add_byte(block->out, ')');
+}
+
+void block_add_output(const Block *block, Lines output) {
+    for (size_t i = 0; i < output.count; i++) {
+        add_lines(block, "| ", output.items[i]);
+    }
+}
+
+void block_add_note(const Block *block, const char *label, Ink ink, Text text) {
+    Text rest = lines_start(text);
+    Text first = {0};
+    (void)lines_next(&rest, &first);
+    start_line(block, "");
+    buffer_add_inked(block->out, label, ink, block->color);
+    buffer_add_string(block->out, ": ");
+    add_foreign(block, first);
+    end_line(block);
+    if (rest.bytes) {
+        Block inner = nested(block);
+        add_lines(&inner, "", rest);
+    }
+}
+
+static void add_source(const Block *block, const Evidence *evidence) {
+    end_line(block);
+    start_line(block, "at ");
+    buffer_add_ink(block->out, INK_CYAN, block->color);
+    add_foreign(block, text_of(evidence->file));
+    if (evidence->position.line) {
+        buffer_printf(block->out, ":%u:%u", evidence->position.line, evidence->position.column);
+    }
+    buffer_add_ink(block->out, INK_PLAIN, block->color);
+    end_line(block);
+    if (evidence->position.line && evidence->source_line.length) {
+        static const char spaces[] = "        ";
+        size_t indent = nested(block).indent;
+        const char *prefix = indent < sizeof spaces ? spaces + (sizeof spaces - 1 - indent) : spaces;
+        buffer_add_source_excerpt(block->out, prefix, evidence->source_line, evidence->position,
+                                  block->color);
+    }
+}
+
+static void add_message(const Block *block, const char *marker, const Message *message) {
+    for (size_t i = 0; i < message->headers.count; i++) {
+        start_line(block, marker);
+        buffer_add_ink(block->out, INK_DIM, block->color);
+        add_foreign(block, message->headers.items[i].name);
+        buffer_add_string(block->out, ": ");
+        buffer_add_ink(block->out, INK_PLAIN, block->color);
+        add_foreign(block, message->headers.items[i].value);
+        end_line(block);
+    }
+    if (message->body.length) {
+        start_line(block, (char[]){marker[0], '\0'});
+        end_line(block);
+        add_lines(block, marker, message->body);
+    }
+}
+
+static void add_exchange_line(const Block *block, const ShownExchange *exchange) {
+    Buffer *out = block->out;
+    start_line(block, "");
+    add_foreign(block, exchange->method);
+    buffer_add_byte(out, ' ');
+    add_foreign(block, exchange->url);
+    buffer_add_string(out, " -> ");
+    bool good = exchange->status && exchange->status < FIRST_ERROR_STATUS && !exchange->error.length;
+    buffer_add_ink(out, good ? INK_GREEN : INK_RED, block->color);
+    if (exchange->status) {
+        buffer_printf(out, "%d%s", exchange->status, exchange->error.length ? ", then " : "");
+    }
+    add_foreign(block, exchange->status || exchange->error.length ? exchange->error : TEXT("no response"));
+    buffer_add_ink(out, INK_PLAIN, block->color);
+    buffer_add_string(out, " [");
+    buffer_add_milliseconds(out, exchange->duration_ms);
+    buffer_add_string(out, "]\n");
+}
+
+void block_add_exchanges(const Block *block, const Evidence *evidence) {
+    Block inner = nested(block);
+    for (size_t i = 0; i < evidence->exchange_count; i++) {
+        const ShownExchange *exchange = &evidence->exchanges[i];
+        add_exchange_line(block, exchange);
+        if (exchange->detailed) {
+            add_message(&inner, "> ", &exchange->request);
+            add_message(&inner, "< ", &exchange->response);
+        }
+    }
+}
+
+// A command has a line to itself, so that a triple click selects it.
+static void add_command(const Block *block, const char *title, Text command) {
+    start_section(block, title);
+    Block inner = nested(block);
+    start_line(&inner, "");
+    buffer_add_escaped(block->out, command, escape_for_command);
+    end_line(block);
+}
+
+static void add_requests(const Block *block, const Evidence *evidence) {
+    start_section(block, "requests:");
+    Block inner = nested(block);
+    block_add_exchanges(&inner, evidence);
+    const ShownExchange *last = evidence_request_to_repeat(evidence);
+    if (last) {
+        add_command(block,
+                    last->curl_masked ? "to repeat the request (--show-secrets gives the real command):"
+                                      : "to repeat the request:",
+                    last->curl);
+    }
+}
+
+void block_add_failure(const Block *block, const Entry *entry) {
+    const Outcome *outcome = &entry->outcome;
+    const Evidence *evidence = &outcome->evidence;
+    add_lines(block, "", evidence->message);
+    block_add_output(block, evidence->output);
+    if (evidence->file) {
+        add_source(block, evidence);
+    }
+    if (evidence->exchange_count) {
+        add_requests(block, evidence);
+    }
+    if (outcome->earlier_failures.count) {
+        end_line(block);
+    }
+    for (size_t i = 0; i < outcome->earlier_failures.count; i++) {
+        block_add_note(block, "earlier failure", INK_DIM, outcome->earlier_failures.items[i]);
+    }
+    if (outcome->rerun.length) {
+        add_command(block, "to run only this test:", outcome->rerun);
+    }
+}

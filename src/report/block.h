@@ -1,0 +1,28 @@
+// The account of one failure, which every format that has room for it shows in the same words.
+#pragma once
+
+#include "report/escape.h"
+#include "report/results.h"
+
+typedef struct {
+    Buffer *out;
+    size_t indent;
+    bool color;
+    bool raw; // foreign text is left as it is, since the caller escapes the whole
+} Block;
+
+// "name (id)", with no line end.
+void block_add_heading(const Block *block, const Entry *entry);
+// Message, output, source, requests, and the commands that repeat the request and the test.
+void block_add_failure(const Block *block, const Entry *entry);
+
+// The parts that a passing test may show too.
+void block_add_output(const Block *block, Lines output);
+void block_add_exchanges(const Block *block, const Evidence *evidence);
+// "label: text", with further lines of the text under it.
+void block_add_note(const Block *block, const char *label, Ink ink, Text text);
+
+// Adds whole milliseconds as people read them: "28ms", "1.05s".
+void buffer_add_milliseconds(Buffer *out, int64_t milliseconds);
+// Adds the captured output as one text, with line ends between its lines.
+void buffer_add_joined(Buffer *out, Lines lines, Escape *escape);

@@ -1,0 +1,104 @@
+// One self-contained page. The results travel as JSON, and html/page.js builds the page from them, only
+// ever as text nodes. Where scripts are blocked, as in Jenkins' artifact viewer, a plain account stays.
+#include "report/block.h"
+#include "report/formats/human.h"
+#include "report/formats/json.h"
+
+enum { PLAIN_FAILURES = 50 };
+
+static const unsigned char page[] = {
+#include "embedded/report/html/page.html.inc"
+};
+
+static const unsigned char style[] = {
+#include "embedded/report/html/page.css.inc"
+};
+
+static const unsigned char script[] = {
+#include "embedded/report/html/page.js.inc"
+};
+
+// For JSON inside a script element, which `</script` would end and `<!--` would keep open.
+static bool escape_for_script(Buffer *out, uint32_t character) {
+    if (character == '<') {
+        buffer_add_string(out, "\\u003c");
+    }
+    return character == '<';
+}
+
+static void add_style(Report *report) {
+    buffer_add(report->out, (Text){(const char *)style, sizeof style});
+}
+
+static void add_script(Report *report) {
+    buffer_add(report->out, (Text){(const char *)script, sizeof script});
+}
+
+static void add_verdict(Report *report) {
+    buffer_add_string(report->out, verdict_name(results_verdict(report->results)));
+}
+
+static void add_plain_account(Report *report) {
+    const Entries *entries = &report->results->listed;
+    Block block = {.out = report_scratch(report), .indent = 2};
+    human_add_summary(block.out, report->results, false);
+    for (size_t i = 0, shown = 0; i < entries->count && shown < PLAIN_FAILURES; i++) {
+        if (status_is_red(entries->items[i]->outcome.status)) {
+            buffer_add_byte(block.out, '\n');
+            block_add_heading(&block, entries->items[i]);
+            buffer_add_byte(block.out, '\n');
+            block_add_failure(&block, entries->items[i]);
+            shown++;
+        }
+    }
+    buffer_add_escaped(report->out, buffer_text(block.out), escape_for_markup);
+}
+
+static void add_summary(Report *report) {
+    JsonWriter writer = {.out = report_scratch(report)};
+    json_write_summary(&writer, report->results);
+    buffer_add_escaped(report->out, buffer_text(writer.out), escape_for_script);
+}
+
+// Each is a pair: the report that it came from, if the run was merged, and its JSON object.
+static void add_entries(Report *report) {
+    const Entries *entries = &report->results->listed;
+    for (size_t i = 0; i < entries->count; i++) {
+        JsonWriter writer = {.out = report_scratch(report)};
+        json_open_array(&writer);
+        json_write_integer(&writer, entries->items[i]->outcome.part);
+        json_write_entry(&writer, entries->items[i]);
+        json_close_array(&writer);
+        buffer_add_escaped(report->out, buffer_text(writer.out), escape_for_script);
+        buffer_add_string(report->out, i + 1 < entries->count ? ",\n" : "");
+        sink_drain(&report->sink);
+    }
+}
+
+static void fill_slot(Report *report, Text name) {
+    static const struct {
+        const char *name;
+        void (*add)(Report *report);
+    } slots[] = {
+        {"verdict", add_verdict}, {"style", add_style},     {"plain", add_plain_account},
+        {"summary", add_summary}, {"entries", add_entries}, {"script", add_script},
+    };
+    for (size_t i = 0; i < COUNT_OF(slots); i++) {
+        if (text_is(name, slots[i].name)) {
+            slots[i].add(report);
+        }
+    }
+}
+
+// In page.html a slot is written `@name@`.
+static void finish(Report *report) {
+    Text rest = {(const char *)page, sizeof page};
+    for (Text piece; text_split(&rest, '@', &piece);) {
+        buffer_add(report->out, piece);
+        if (text_split(&rest, '@', &piece)) {
+            fill_slot(report, piece);
+        }
+    }
+}
+
+const Renderer html_renderer = {.finish = finish, .whole = true};

@@ -1,0 +1,131 @@
+#include "report/formats/human.h"
+
+#include "report/block.h"
+
+enum { BLOCK_INDENT = 4 };
+
+static const struct {
+    const char *label;
+    const char *counted_as;
+    Ink ink;
+} statuses[STATUS_COUNT] = {
+    [STATUS_PASSED] = {"PASS", "passed", INK_GREEN},
+    [STATUS_FAILED] = {"FAIL", "failed", INK_RED},
+    [STATUS_TIMED_OUT] = {"TIME", "timed out", INK_RED},
+    [STATUS_SKIPPED] = {"SKIP", "skipped", INK_YELLOW},
+};
+
+static Block block_of(const Report *report) {
+    return (Block){.out = report->out, .indent = BLOCK_INDENT, .color = report->color};
+}
+
+void human_add_start(Report *report) {
+    size_t tests = report->results->selected;
+    size_t suites = report->results->selected_suites;
+    if (report->verbosity != VERBOSITY_QUIET) {
+        buffer_printf(report->out, "running %zu test%s across %zu suite%s\n", tests, tests == 1 ? "" : "s",
+                      suites, suites == 1 ? "" : "s");
+    }
+}
+
+static void add_status_line(Report *report, const Entry *entry) {
+    Buffer *out = report->out;
+    const Outcome *outcome = &entry->outcome;
+    buffer_add_inked(out, statuses[outcome->status].label, statuses[outcome->status].ink, report->color);
+    buffer_add_byte(out, ' ');
+    buffer_add_safe(out, text_of(entry->name));
+    buffer_add_string(out, " [");
+    buffer_add_milliseconds(out, outcome->duration_ms);
+    buffer_add_byte(out, ']');
+    if (outcome->attempts > 1) {
+        buffer_printf(out, " (after %d attempts)", outcome->attempts);
+    }
+    buffer_add_byte(out, '\n');
+}
+
+// What a failed test would have in its block.
+static void add_details(Report *report, const Outcome *outcome) {
+    Block block = block_of(report);
+    if (outcome->status == STATUS_SKIPPED && outcome->evidence.message.length) {
+        block_add_note(&block, "reason", INK_DIM, outcome->evidence.message);
+    }
+    block_add_output(&block, outcome->evidence.output);
+    for (size_t i = 0; i < outcome->earlier_failures.count; i++) {
+        block_add_note(&block, "earlier failure", INK_DIM, outcome->earlier_failures.items[i]);
+    }
+    if (report->verbosity >= VERBOSITY_EXCHANGES) {
+        block_add_exchanges(&block, &outcome->evidence);
+    }
+}
+
+// Without a status line above it, a warning has to say whose it is.
+static void add_warnings(Report *report, const Entry *entry, bool named) {
+    Block block = block_of(report);
+    Lines warnings = entry->outcome.warnings;
+    if (warnings.count && named) {
+        block_add_heading(&block, entry);
+        buffer_add_byte(report->out, '\n');
+    }
+    for (size_t i = 0; i < warnings.count; i++) {
+        block_add_note(&block, "warning", INK_YELLOW, warnings.items[i]);
+    }
+}
+
+void human_add_entry(Report *report, const Entry *entry) {
+    if (entry->kind != ENTRY_TEST) {
+        return;
+    }
+    bool red = status_is_red(entry->outcome.status);
+    bool listed = red || report->verbosity != VERBOSITY_QUIET;
+    if (listed) {
+        add_status_line(report, entry);
+    }
+    if (!red && report->verbosity >= VERBOSITY_OUTPUT) {
+        add_details(report, &entry->outcome);
+    }
+    add_warnings(report, entry, !listed);
+}
+
+void human_add_failures(Report *report) {
+    Block block = block_of(report);
+    const Entries *entries = &report->results->listed;
+    const char *title = "\nfailures:\n";
+    for (size_t i = 0; i < entries->count; i++) {
+        const Entry *entry = entries->items[i];
+        if (!status_is_red(entry->outcome.status) || entry->kind == ENTRY_INTERRUPT) {
+            continue;
+        }
+        buffer_printf(report->out, "%s\n  ", title);
+        title = "";
+        block_add_heading(&block, entry);
+        buffer_add_byte(report->out, '\n');
+        block_add_failure(&block, entry);
+        sink_drain(&report->sink);
+    }
+}
+
+static void add_counts(Buffer *out, const Results *results) {
+    for (int status = 0; status < STATUS_COUNT; status++) {
+        buffer_printf(out, "%zu %s; ", results->tally.by_status[status], statuses[status].counted_as);
+    }
+    buffer_add_string(out, "finished in ");
+    buffer_add_milliseconds(out, results->duration_ms);
+}
+
+void human_add_summary(Buffer *out, const Results *results, bool color) {
+    static const Ink inks[] = {
+        [VERDICT_OK] = INK_GREEN, [VERDICT_FAILED] = INK_RED, [VERDICT_INTERRUPTED] = INK_YELLOW};
+    Verdict verdict = results_verdict(results);
+    buffer_add_string(out, "\ntest result: ");
+    buffer_add_inked(out, verdict_name(verdict), inks[verdict], color);
+    buffer_add_string(out, ". ");
+    add_counts(out, results);
+    buffer_add_byte(out, '\n');
+}
+
+static void finish(Report *report) {
+    human_add_failures(report);
+    human_add_summary(report->out, report->results, report->color);
+}
+
+const Renderer human_renderer = {.start = human_add_start, .entry = human_add_entry, .finish = finish};

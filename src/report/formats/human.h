@@ -1,0 +1,12 @@
+// The pieces of the human format, which the GitHub and HTML formats build on.
+#pragma once
+
+#include "report/formats/renderer.h"
+
+void human_add_start(Report *report);
+// The line of a finished test, and whatever goes under it.
+void human_add_entry(Report *report, const Entry *entry);
+// "failures:" and a block for each, if there are any.
+void human_add_failures(Report *report);
+// "test result: ...", with its line end.
+void human_add_summary(Buffer *out, const Results *results, bool color);

@@ -1,0 +1,132 @@
+// JUnit XML, with only the attributes that Jenkins' xUnit schema allows.
+#include "report/block.h"
+#include "report/formats/renderer.h"
+
+#include <inttypes.h>
+
+// The `classname` and `name` attributes written so far, since GitLab drops a repeat.
+typedef struct {
+    Table seen;
+    Arena arena;
+} Names;
+
+// A parser turns a literal tab or line end in an attribute into a space.
+static bool escape_for_attribute(Buffer *out, uint32_t character) {
+    if (character == '"') {
+        buffer_add_string(out, "&quot;");
+    } else if (character == '\n' || character == '\t') {
+        buffer_printf(out, "&#%u;", character);
+    } else {
+        return escape_for_markup(out, character);
+    }
+    return true;
+}
+
+static void add_attribute(Buffer *out, const char *name, Text value) {
+    buffer_printf(out, " %s=\"", name);
+    buffer_add_escaped(out, value, escape_for_attribute);
+    buffer_add_byte(out, '"');
+}
+
+static void add_time(Buffer *out, int64_t milliseconds) {
+    buffer_printf(out, " time=\"%" PRId64 ".%03" PRId64 "\"", milliseconds / 1000, milliseconds % 1000);
+}
+
+static void add_counters(Buffer *out, const Tally *tally) {
+    buffer_printf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\"", tally->total + tally->problems,
+                  tally_red_tests(tally), tally->problems);
+}
+
+// Names are compared as written, since two that differ only in what XML forbids come out the same.
+static void add_unique_name(Report *report, const Entry *entry, Names *names) {
+    Buffer *text = report_scratch(report);
+    add_attribute(text, "classname", text_of(entry->suite->title));
+    buffer_add_string(text, " name=\"");
+    buffer_add_escaped(text, text_of(entry->name), escape_for_attribute);
+    while (!text->failed && table_get(&names->seen, buffer_text(text))) {
+        buffer_add_string(text, " (");
+        buffer_add_escaped(text, text_of(entry->id), escape_for_attribute);
+        buffer_add_byte(text, ')');
+    }
+    Text kept = arena_text(&names->arena, buffer_text(text));
+    text->failed |= !kept.bytes || !table_put(&names->seen, kept, names);
+    buffer_add(report->out, kept);
+    buffer_add_byte(report->out, '"');
+}
+
+static void add_failure(Report *report, const Entry *entry) {
+    Buffer *out = report->out;
+    const char *element = entry->kind == ENTRY_TEST ? "failure" : "error";
+    Block block = {.out = report_scratch(report), .raw = true};
+    block_add_failure(&block, entry);
+    buffer_printf(out, "      <%s", element);
+    add_attribute(out, "message", entry->outcome.evidence.message);
+    add_attribute(out, "type", text_of(entry->stage ? entry->stage : status_name(entry->outcome.status)));
+    buffer_add_byte(out, '>');
+    buffer_add_escaped(out, buffer_text(block.out), escape_for_markup);
+    buffer_printf(out, "</%s>\n", element);
+}
+
+static void add_case(Report *report, const Entry *entry, Names *names) {
+    Buffer *out = report->out;
+    const Outcome *outcome = &entry->outcome;
+    buffer_add_string(out, "    <testcase");
+    add_unique_name(report, entry, names);
+    add_time(out, outcome->duration_ms);
+    if (outcome->status == STATUS_PASSED && !outcome->evidence.output.count) {
+        buffer_add_string(out, "/>\n");
+        return;
+    }
+    buffer_add_string(out, ">\n");
+    if (status_is_red(outcome->status)) {
+        add_failure(report, entry);
+    } else if (outcome->status == STATUS_SKIPPED) {
+        buffer_add_string(out, "      <skipped");
+        add_attribute(out, "message", outcome->evidence.message);
+        buffer_add_string(out, "/>\n");
+    }
+    if (outcome->evidence.output.count) {
+        buffer_add_string(out, "      <system-out>");
+        buffer_add_joined(out, outcome->evidence.output, escape_for_markup);
+        buffer_add_string(out, "</system-out>\n");
+    }
+    buffer_add_string(out, "    </testcase>\n");
+}
+
+static void open_suite(Buffer *out, const SuiteResults *suite) {
+    buffer_add_string(out, "  <testsuite");
+    add_attribute(out, "name", text_of(suite->title));
+    add_counters(out, &suite->tally);
+    buffer_printf(out, " skipped=\"%zu\"", suite->tally.by_status[STATUS_SKIPPED]);
+    add_time(out, suite->duration_ms);
+    buffer_add_string(out, ">\n");
+}
+
+static void add_suites(Report *report, const Entries *entries) {
+    Names names = {0};
+    for (size_t i = 0; i < entries->count; i++) {
+        const Entry *entry = entries->items[i];
+        if (i == 0 || entries->items[i - 1]->suite != entry->suite) {
+            open_suite(report->out, entry->suite);
+        }
+        add_case(report, entry, &names);
+        if (i + 1 == entries->count || entries->items[i + 1]->suite != entry->suite) {
+            buffer_add_string(report->out, "  </testsuite>\n");
+        }
+        sink_drain(&report->sink);
+    }
+    table_free(&names.seen);
+    arena_free(&names.arena);
+}
+
+static void finish(Report *report) {
+    Buffer *out = report->out;
+    buffer_add_string(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"snag\"");
+    add_counters(out, &report->results->tally);
+    add_time(out, report->results->duration_ms);
+    buffer_add_string(out, ">\n");
+    add_suites(report, &report->results->listed);
+    buffer_add_string(out, "</testsuites>\n");
+}
+
+const Renderer junit_renderer = {.finish = finish, .whole = true};

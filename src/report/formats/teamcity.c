@@ -1,0 +1,125 @@
+// TeamCity service messages.
+//
+// A test's messages are written together, when it has finished. Suites overlap, so each has a flow of its
+// own. The first worker's tests run in that flow, and a test of any other worker in a child of it.
+#include "report/block.h"
+#include "report/formats/renderer.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <unistd.h>
+
+typedef struct {
+    char id[80];
+} Flow;
+
+static bool escape_for_teamcity(Buffer *out, uint32_t character) {
+    static const struct {
+        uint32_t character;
+        char letter;
+    } escapes[] = {{'\'', '\''}, {'\n', 'n'}, {'\r', 'r'},   {'|', '|'},   {'[', '['},
+                   {']', ']'},   {0x85, 'x'}, {0x2028, 'l'}, {0x2029, 'p'}};
+    for (size_t i = 0; i < COUNT_OF(escapes); i++) {
+        if (escapes[i].character == character) {
+            buffer_add(out, (Text){(char[]){'|', escapes[i].letter}, 2});
+            return true;
+        }
+    }
+    return escape_controls(out, character);
+}
+
+static void add_attribute(Buffer *out, const char *name, Text value) {
+    buffer_printf(out, " %s='", name);
+    buffer_add_escaped(out, value, escape_for_teamcity);
+    buffer_add_byte(out, '\'');
+}
+
+static void open_message(Buffer *out, const char *kind, const char *name) {
+    buffer_printf(out, "##teamcity[%s", kind);
+    add_attribute(out, "name", text_of(name));
+}
+
+static void close_message(Buffer *out, const Flow *flow) {
+    buffer_printf(out, " flowId='%s']\n", flow->id);
+}
+
+// The process id keeps apart the flows of shards that write to one log.
+static Flow flow_of(const SuiteResults *suite, int worker) {
+    Flow flow;
+    (void)snprintf(flow.id, sizeof flow.id, "snag-%ld-%zu-%d", (long)getpid(), suite->number, worker);
+    return flow;
+}
+
+static void add_output(Buffer *out, const Entry *entry, const Flow *flow) {
+    open_message(out, "testStdOut", entry->name);
+    buffer_add_string(out, " out='");
+    buffer_add_joined(out, entry->outcome.evidence.output, escape_for_teamcity);
+    buffer_add_byte(out, '\'');
+    close_message(out, flow);
+}
+
+static void add_verdict(Report *report, const Entry *entry, const Flow *flow) {
+    bool red = status_is_red(entry->outcome.status);
+    open_message(report->out, red ? "testFailed" : "testIgnored", entry->name);
+    add_attribute(report->out, "message", entry->outcome.evidence.message);
+    if (red) {
+        Block block = {.out = report_scratch(report), .raw = true};
+        block_add_failure(&block, entry);
+        add_attribute(report->out, "details", buffer_text(block.out));
+    }
+    close_message(report->out, flow);
+}
+
+static void add_test(Report *report, const Entry *entry, const Flow *flow) {
+    Buffer *out = report->out;
+    const Outcome *outcome = &entry->outcome;
+    const char *script = outcome->test ? outcome->test->script : outcome->evidence.file;
+    Buffer *hint = report_scratch(report);
+    buffer_printf(hint, "file://%s", script ? script : entry->suite->path);
+    open_message(out, "testStarted", entry->name);
+    add_attribute(out, "locationHint", buffer_text(hint));
+    close_message(out, flow);
+    if (outcome->evidence.output.count) {
+        add_output(out, entry, flow);
+    }
+    if (outcome->status != STATUS_PASSED) {
+        add_verdict(report, entry, flow);
+    }
+    open_message(out, "testFinished", entry->name);
+    buffer_printf(out, " duration='%" PRId64 "'", outcome->duration_ms);
+    close_message(out, flow);
+}
+
+static void add_test_in_flow(Report *report, const Entry *entry, const Flow *suite_flow) {
+    if (entry->outcome.worker == 0) {
+        add_test(report, entry, suite_flow);
+        return;
+    }
+    Flow flow = flow_of(entry->suite, entry->outcome.worker);
+    buffer_printf(report->out, "##teamcity[flowStarted parent='%s'", suite_flow->id);
+    close_message(report->out, &flow);
+    add_test(report, entry, &flow);
+    buffer_add_string(report->out, "##teamcity[flowFinished");
+    close_message(report->out, &flow);
+}
+
+// A suite is open between its first test and its last. A failed hook outside that span opens it again.
+static bool is_open(const SuiteResults *suite, size_t finished_tests) {
+    return finished_tests > 0 && finished_tests < suite->selected;
+}
+
+static void add_entry(Report *report, const Entry *entry) {
+    const SuiteResults *suite = entry->suite;
+    Flow flow = flow_of(suite, 0);
+    if (!is_open(suite, suite->tally.total - (entry->kind == ENTRY_TEST ? 1 : 0))) {
+        open_message(report->out, "testSuiteStarted", suite->title);
+        close_message(report->out, &flow);
+    }
+    add_test_in_flow(report, entry, &flow);
+    if (!is_open(suite, suite->tally.total)) {
+        open_message(report->out, "testSuiteFinished", suite->title);
+        close_message(report->out, &flow);
+    }
+}
+
+const Renderer teamcity_renderer = {.entry = add_entry};

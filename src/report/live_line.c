@@ -1,0 +1,143 @@
+#include "report/live_line.h"
+
+#include "base/deadline.h"
+#include "base/file.h"
+#include "report/escape.h"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#define ERASE_LINE "\r\x1b[K"
+#define DRAW_INTERVAL (80 * NANOSECONDS_PER_MILLISECOND)
+
+enum {
+    DEFAULT_COLUMNS = 80,
+    // The terminal echoes `^C` after the line, and a line that has wrapped cannot be erased.
+    RIGHT_MARGIN = 3,
+    MOST_BAR_CELLS = 20,
+};
+
+void live_line_start(LiveLine *line, ColorChoice color) {
+    const char *terminal = getenv("TERM");
+    line->enabled = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+    line->color = color_wanted(color, STDERR_FILENO);
+    line->stdout_is_terminal = isatty(STDOUT_FILENO);
+    line->started = clock_now();
+    line->next_draw = line->started + DRAW_INTERVAL;
+}
+
+void live_line_stop(LiveLine *line) {
+    live_line_hide(line);
+    LIST_FREE(&line->workers);
+    buffer_free(&line->text);
+    line->enabled = false;
+}
+
+void live_line_test_started(LiveLine *line, const Test *test, int worker) {
+    if (!line->enabled) {
+        return;
+    }
+    while (line->workers.count <= (size_t)worker) {
+        if (!LIST_PUSH(&line->workers, (RunningTest){0})) {
+            return;
+        }
+    }
+    line->workers.items[worker] = (RunningTest){test, clock_now()};
+}
+
+void live_line_test_finished(LiveLine *line, const Test *test, int worker) {
+    if ((size_t)worker < line->workers.count && line->workers.items[worker].test == test) {
+        line->workers.items[worker].test = NULL;
+    }
+}
+
+static void show(LiveLine *line, Text text) {
+    line->enabled = line->enabled && descriptor_write(STDERR_FILENO, text);
+}
+
+void live_line_hide(LiveLine *line) {
+    if (!line->visible) {
+        return;
+    }
+    show(line, TEXT(ERASE_LINE));
+    line->visible = false;
+    // Output that goes through a pipe, as to `tee`, needs a moment to reach the terminal.
+    line->next_draw = line->stdout_is_terminal ? 0 : clock_now() + DRAW_INTERVAL;
+}
+
+static size_t usable_columns(void) {
+    struct winsize size;
+    size_t columns =
+        ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : DEFAULT_COLUMNS;
+    return columns > RIGHT_MARGIN ? columns - RIGHT_MARGIN : 0;
+}
+
+static const RunningTest *longest_running(const LiveLine *line) {
+    const RunningTest *longest = NULL;
+    for (size_t i = 0; i < line->workers.count; i++) {
+        const RunningTest *running = &line->workers.items[i];
+        if (running->test && (!longest || running->since < longest->since)) {
+            longest = running;
+        }
+    }
+    return longest;
+}
+
+static void add_bar(Buffer *out, const Results *results, size_t cells, bool color) {
+    size_t done =
+        results->tally.total < results->selected ? results->tally.total * cells / results->selected : cells;
+    buffer_add_ink(out, results_verdict(results) == VERDICT_OK ? INK_GREEN : INK_RED, color);
+    for (size_t i = 0; i < done; i++) {
+        buffer_add_string(out, "━");
+    }
+    buffer_add_ink(out, INK_PLAIN, color);
+    buffer_add_ink(out, INK_DIM, color);
+    for (size_t i = done; i < cells; i++) {
+        buffer_add_string(out, "─");
+    }
+    buffer_add_ink(out, INK_PLAIN, color);
+}
+
+static bool escape_for_live_line(Buffer *out, uint32_t character) {
+    if (character == '\t') {
+        buffer_add_byte(out, ' ');
+        return true;
+    }
+    return escape_for_terminal(out, character);
+}
+
+static void add_progress(Buffer *out, const LiveLine *line, const Results *results, int64_t now) {
+    buffer_printf(out, " %zu/%zu", results->tally.total, results->selected);
+    if (tally_red_tests(&results->tally)) {
+        buffer_printf(out, ", %zu failed", tally_red_tests(&results->tally));
+    }
+    buffer_printf(out, "  %.1fs", (double)(now - line->started) / NANOSECONDS_PER_SECOND);
+    const RunningTest *longest = longest_running(line);
+    if (longest) {
+        buffer_add_string(out, "  ");
+        buffer_add_escaped(out, text_of(longest->test->name), escape_for_live_line);
+        buffer_printf(out, " (%.1fs)", (double)(now - longest->since) / NANOSECONDS_PER_SECOND);
+    }
+}
+
+void live_line_update(LiveLine *line, const Results *results) {
+    int64_t now = line->enabled ? clock_now() : 0;
+    if (!line->enabled || now < line->next_draw) {
+        return;
+    }
+    size_t columns = usable_columns();
+    size_t cells = columns / 4 < MOST_BAR_CELLS ? columns / 4 : MOST_BAR_CELLS;
+    Buffer *out = &line->text;
+    buffer_clear(out);
+    buffer_add_string(out, ERASE_LINE);
+    add_bar(out, results, cells, line->color);
+    size_t start = out->length;
+    add_progress(out, line, results, now);
+    Text progress = text_slice(buffer_text(out), start, out->length);
+    buffer_truncate(out, start + text_fit_columns(progress, columns - cells).length);
+    if (!out->failed) {
+        show(line, buffer_text(out));
+        line->visible = true;
+    }
+    line->next_draw = now + DRAW_INTERVAL;
+}

@@ -1,0 +1,79 @@
+#include "report/outcome.h"
+
+const char *status_name(Status status) {
+    static const char *const names[STATUS_COUNT] = {"passed", "failed", "timed_out", "skipped"};
+    return names[status];
+}
+
+bool status_is_red(Status status) {
+    return status == STATUS_FAILED || status == STATUS_TIMED_OUT;
+}
+
+const ShownExchange *evidence_request_to_repeat(const Evidence *evidence) {
+    for (size_t i = evidence->exchange_count; i > 0; i--) {
+        if (evidence->exchanges[i - 1].curl.length) {
+            return &evidence->exchanges[i - 1];
+        }
+    }
+    return NULL;
+}
+
+// These helpers leave NULL behind when memory runs out, and the arena remembers that it did.
+
+static void copy_text(Text *text, Arena *arena) {
+    if (text->bytes) {
+        *text = arena_text(arena, *text);
+    }
+}
+
+static void *copy_items(const void *items, size_t count, size_t size, Arena *arena) {
+    return count ? arena_copy(arena, items, count, size) : NULL;
+}
+
+static void copy_lines(Lines *lines, Arena *arena) {
+    lines->items = copy_items(lines->items, lines->count, sizeof(Text), arena);
+    for (size_t i = 0; lines->items && i < lines->count; i++) {
+        copy_text(&lines->items[i], arena);
+    }
+}
+
+static void copy_message(Message *message, Arena *arena) {
+    Headers *headers = &message->headers;
+    headers->items = copy_items(headers->items, headers->count, sizeof(Header), arena);
+    for (size_t i = 0; headers->items && i < headers->count; i++) {
+        copy_text(&headers->items[i].name, arena);
+        copy_text(&headers->items[i].value, arena);
+    }
+    copy_text(&message->body, arena);
+}
+
+static void copy_exchange(ShownExchange *exchange, Arena *arena) {
+    copy_text(&exchange->method, arena);
+    copy_text(&exchange->url, arena);
+    copy_text(&exchange->error, arena);
+    copy_text(&exchange->curl, arena);
+    copy_message(&exchange->request, arena);
+    copy_message(&exchange->response, arena);
+}
+
+static void copy_evidence(Evidence *evidence, Arena *arena) {
+    copy_text(&evidence->message, arena);
+    copy_text(&evidence->source_line, arena);
+    copy_lines(&evidence->output, arena);
+    if (evidence->file) {
+        evidence->file = arena_string(arena, evidence->file);
+    }
+    evidence->exchanges =
+        copy_items(evidence->exchanges, evidence->exchange_count, sizeof(ShownExchange), arena);
+    for (size_t i = 0; evidence->exchanges && i < evidence->exchange_count; i++) {
+        copy_exchange(&evidence->exchanges[i], arena);
+    }
+}
+
+bool outcome_copy_into(Outcome *outcome, Arena *arena) {
+    copy_evidence(&outcome->evidence, arena);
+    copy_lines(&outcome->warnings, arena);
+    copy_lines(&outcome->earlier_failures, arena);
+    copy_text(&outcome->rerun, arena);
+    return !arena->failed;
+}

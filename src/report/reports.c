@@ -1,0 +1,265 @@
+#include "report/reports.h"
+
+#include "base/file.h"
+#include "report/formats/renderer.h"
+#include "report/live_line.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static const Renderer *const renderers[FORMAT_COUNT] = {
+    [FORMAT_HUMAN] = &human_renderer,       [FORMAT_JSONL] = &jsonl_renderer, [FORMAT_JSON] = &json_renderer,
+    [FORMAT_TEAMCITY] = &teamcity_renderer, [FORMAT_JUNIT] = &junit_renderer, [FORMAT_TAP] = &tap_renderer,
+    [FORMAT_GITHUB] = &github_renderer,     [FORMAT_HTML] = &html_renderer,
+};
+
+struct Reports {
+    ReportOptions options;
+    Results results;
+    LiveLine live_line;
+    bool finished;
+    bool out_of_memory;          // the results have a gap, so no report may claim to be complete
+    const Report *first_failure; // or NULL
+    size_t count;
+    Report items[]; // stdout's comes first
+};
+
+// A value of `--report`.
+typedef struct {
+    const char *path;
+    Format format;
+    bool prefixed;
+} ReportFile;
+
+static ReportFile report_file_parse(const char *value, Format chosen) {
+    const char *colon = strchr(value, ':');
+    Format format;
+    if (colon && format_parse((Text){value, (size_t)(colon - value)}, &format)) {
+        return (ReportFile){colon + 1, format, true};
+    }
+    return (ReportFile){value, chosen == FORMAT_HUMAN ? FORMAT_JSON : chosen, false};
+}
+
+// A file with no format of its own takes `--format` away from stdout.
+static Format stdout_format(const ReportOptions *options) {
+    for (size_t i = 0; i < options->files.count; i++) {
+        if (!report_file_parse(options->files.items[i], options->format).prefixed) {
+            return FORMAT_HUMAN;
+        }
+    }
+    return options->format;
+}
+
+static bool is_among(const char *path, Strings others) {
+    struct stat named;
+    struct stat other;
+    for (size_t i = 0; i < others.count; i++) {
+        if (stat(path, &named) == 0 && stat(others.items[i], &other) == 0 && same_file(&named, &other)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void reports_remove_stale(const ReportOptions *options, Strings inputs) {
+    for (size_t i = 0; i < options->files.count; i++) {
+        const char *path = report_file_parse(options->files.items[i], options->format).path;
+        if (!is_among(path, inputs)) {
+            stale_file_remove(path);
+        }
+    }
+}
+
+static bool fail_to_write(const Sink *sink, Buffer *error) {
+    buffer_printf(error, "cannot write report to %s: ", sink->path ? sink->path : "stdout");
+    return fail_with_errno(error, sink->problem);
+}
+
+static void draw_token(Report *report) {
+    unsigned char bytes[REPORT_TOKEN_SIZE / 2];
+    if (getentropy(bytes, sizeof bytes) != 0) {
+        report->sink.problem = errno;
+        return;
+    }
+    for (size_t i = 0; i < sizeof bytes; i++) {
+        (void)snprintf(report->token + (2 * i), 3, "%02x", bytes[i]);
+    }
+}
+
+// `path` is NULL for stdout.
+static bool add_report(Reports *reports, const Renderer *renderer, const char *path, SinkMode mode,
+                       Buffer *error) {
+    Report *report = &reports->items[reports->count++];
+    *report = (Report){
+        .renderer = renderer,
+        .results = &reports->results,
+        .out = &report->sink.pending,
+        .color = !path && color_wanted(reports->options.color, STDOUT_FILENO),
+        .verbosity = reports->options.verbosity,
+    };
+    reports->results.keep_all |= renderer->whole;
+    sink_open(&report->sink, path, mode);
+    if (renderer->needs_token) {
+        draw_token(report);
+    }
+    for (const Report *other = reports->items; other < report; other++) {
+        if (sink_is_file(&other->sink, &report->sink.identity)) {
+            return fail_with(error, "cannot write report to %s: another report goes to the same file", path);
+        }
+    }
+    return !report->sink.problem || fail_to_write(&report->sink, error);
+}
+
+static bool add_file(Reports *reports, const char *value, Buffer *error) {
+    ReportFile file = report_file_parse(value, reports->options.format);
+    const Renderer *renderer = renderers[file.format];
+    SinkMode mode = renderer->whole ? SINK_WHOLE : SINK_STREAM;
+    return add_report(reports, renderer, file.path,
+                      is_among(file.path, reports->options.inputs) ? SINK_SWAP : mode, error);
+}
+
+static bool add_step_summary(Reports *reports, Buffer *error) {
+    const char *path = getenv("GITHUB_STEP_SUMMARY");
+    for (size_t i = 0; path && *path && i < reports->count; i++) {
+        if (reports->items[i].renderer == &github_renderer) {
+            return add_report(reports, &github_summary_renderer, path, SINK_APPEND, error);
+        }
+    }
+    return true;
+}
+
+static bool add_reports(Reports *reports, Buffer *error) {
+    const ReportOptions *options = &reports->options;
+    bool opened = add_report(reports, renderers[stdout_format(options)], NULL, SINK_STREAM, error);
+    for (size_t i = 0; opened && i < options->files.count; i++) {
+        opened = add_file(reports, options->files.items[i], error);
+    }
+    opened = opened && add_step_summary(reports, error);
+    for (size_t i = 0; opened && i < reports->count; i++) {
+        Sink *sink = &reports->items[i].sink;
+        sink_clear(sink);
+        opened = !sink->problem || fail_to_write(sink, error);
+    }
+    return opened;
+}
+
+static void reports_free(Reports *reports) {
+    live_line_stop(&reports->live_line);
+    for (size_t i = 0; i < reports->count; i++) {
+        sink_close(&reports->items[i].sink);
+        buffer_free(&reports->items[i].scratch);
+    }
+    results_free(&reports->results);
+    free(reports);
+}
+
+Reports *reports_open(const ReportOptions *options, Buffer *error) {
+    size_t most = options->files.count + 2; // with stdout and GitHub's step summary
+    Reports *reports = calloc(1, sizeof(Reports) + (most * sizeof(Report)));
+    if (reports) {
+        reports->options = *options;
+        reports->results.shard = options->shard;
+        if (add_reports(reports, error)) {
+            return reports;
+        }
+        reports_free(reports);
+    } else {
+        fail_out_of_memory(error);
+    }
+    reports_remove_stale(options, options->inputs);
+    return NULL;
+}
+
+int reports_close(Reports *reports, Buffer *error) {
+    int code = results_exit_code(&reports->results);
+    if (reports->first_failure) {
+        fail_to_write(&reports->first_failure->sink, error);
+    } else if (reports->out_of_memory) {
+        fail_with(error, "cannot write the reports: out of memory");
+    }
+    bool made = reports->finished && !reports->first_failure && !reports->out_of_memory;
+    reports_free(reports);
+    return made || code > EXIT_NOT_MADE ? code : EXIT_NOT_MADE;
+}
+
+static void write_pending(Reports *reports, Report *report, void (*write_out)(Sink *)) {
+    (void)report_scratch(report);
+    if (report->out->length > 0 && !sink_is_on_disk(&report->sink)) {
+        live_line_hide(&reports->live_line);
+    }
+    write_out(&report->sink);
+    if (report->sink.problem && !reports->first_failure) {
+        reports->first_failure = report;
+    }
+}
+
+// `entry` is NULL if there was no memory for it.
+static void send_entry(Reports *reports, const Entry *entry) {
+    reports->out_of_memory |= !entry;
+    for (size_t i = 0; entry && i < reports->count; i++) {
+        Report *report = &reports->items[i];
+        if (report->renderer->entry) {
+            report->renderer->entry(report, entry);
+            write_pending(reports, report, sink_flush);
+        }
+    }
+    reports_tick(reports);
+}
+
+void reports_run_started(Reports *reports, const Test *const *tests, size_t count) {
+    reports->out_of_memory |= !results_start(&reports->results, tests, count, reports->options.rerun_words);
+    for (size_t i = 0; i < reports->count; i++) {
+        Report *report = &reports->items[i];
+        if (report->renderer->start) {
+            report->renderer->start(report);
+            write_pending(reports, report, sink_flush);
+        }
+    }
+    if (reports->options.verbosity != VERBOSITY_QUIET) {
+        live_line_start(&reports->live_line, reports->options.color);
+    }
+}
+
+void reports_test_started(Reports *reports, const Test *test, int worker) {
+    live_line_test_started(&reports->live_line, test, worker);
+}
+
+void reports_test_finished(Reports *reports, Outcome *outcome) {
+    live_line_test_finished(&reports->live_line, outcome->test, outcome->worker);
+    send_entry(reports, results_add_test(&reports->results, outcome));
+    arena_free(&outcome->arena);
+}
+
+void reports_stage_failed(Reports *reports, StageError *error) {
+    send_entry(reports, results_add_stage(&reports->results, error));
+    arena_free(&error->arena);
+}
+
+void reports_tick(Reports *reports) {
+    live_line_update(&reports->live_line, &reports->results);
+}
+
+void reports_run_finished(Reports *reports, int64_t duration_ms, int signal_number) {
+    live_line_stop(&reports->live_line);
+    if (signal_number) {
+        send_entry(reports, results_add_interrupt(&reports->results, signal_number));
+    }
+    reports->out_of_memory |= !results_finish(&reports->results, duration_ms);
+    for (size_t i = 0; i < reports->count && !reports->out_of_memory; i++) {
+        Report *report = &reports->items[i];
+        if (report->renderer->finish) {
+            report->renderer->finish(report);
+        }
+        write_pending(reports, report, sink_commit);
+    }
+    reports->finished = true;
+}
+
+bool reports_want_stop(const Reports *reports) {
+    bool closed = false;
+    for (size_t i = 0; i < reports->count; i++) {
+        closed |= reports->items[i].sink.closed;
+    }
+    return closed || reports->first_failure || reports->out_of_memory;
+}

@@ -1,0 +1,115 @@
+#include "report/rerun.h"
+
+#include "base/utf8.h"
+#include "report/escape.h"
+
+#include <ctype.h>
+
+// A filter matches names as well as ids, so a test whose name is the wanted id has to be excluded.
+typedef struct Namesake {
+    const Test *test;
+    const struct Namesake *next;
+} Namesake;
+
+void reruns_free(Reruns *reruns) {
+    table_free(&reruns->namesakes);
+    arena_free(&reruns->arena);
+}
+
+static const char *namesake_key(Reruns *reruns, const Test *test, const char *name) {
+    return arena_printf(&reruns->arena, "%s::%s", test->suite->path, name);
+}
+
+static bool index_names(Reruns *reruns) {
+    for (size_t i = 0; i < reruns->test_count; i++) {
+        const Test *test = reruns->tests[i];
+        if (strcmp(test->name, test->id) == 0) {
+            continue;
+        }
+        const char *key = namesake_key(reruns, test, test->name);
+        Namesake *namesake = ARENA_NEW(&reruns->arena, Namesake, 1);
+        if (!key || !namesake) {
+            return false;
+        }
+        *namesake = (Namesake){test, table_get(&reruns->namesakes, text_of(key))};
+        if (!table_put(&reruns->namesakes, text_of(key), namesake)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Inside single quotes. Bytes that a report cannot show are left to printf.
+static void add_quoted(Buffer *out, Text word) {
+    for (size_t offset = 0; offset < word.length;) {
+        size_t start = offset;
+        uint32_t character = utf8_next(word, &offset);
+        if (character == '\'') {
+            buffer_add_string(out, "'\\''");
+        } else if (character != '\n' && (character_is_control(character) || character == UTF8_REPLACEMENT)) {
+            buffer_add_string(out, "'\"$(printf '");
+            for (size_t i = start; i < offset; i++) {
+                buffer_printf(out, "\\%03o", (unsigned char)word.bytes[i]);
+            }
+            buffer_add_string(out, "')\"'");
+        } else {
+            buffer_add_character(out, character);
+        }
+    }
+}
+
+static void add_word(Buffer *out, const char *word) {
+    bool plain = *word != '\0';
+    for (const char *next = word; *next && plain; next++) {
+        plain = isalnum((unsigned char)*next) || strchr("_-+=./:,@%", *next);
+    }
+    buffer_add_string(out, plain ? "" : "'");
+    add_quoted(out, text_of(word));
+    buffer_add_string(out, plain ? "" : "'");
+}
+
+// For a regular expression inside single quotes.
+static bool escape_for_pattern(Buffer *out, uint32_t character) {
+    if (character == '\'' || character == '\t' || character_is_control(character)) {
+        buffer_printf(out, "\\x{%x}", character);
+        return true;
+    }
+    if (character < 0x80 && strchr("\\^$.|?*+()[]{}", (int)character)) {
+        buffer_add_byte(out, '\\');
+    }
+    return false;
+}
+
+static void add_filter(Buffer *out, const char *option, const char *id) {
+    buffer_printf(out, " %s '^", option);
+    buffer_add_escaped(out, text_of(id), escape_for_pattern);
+    buffer_add_string(out, "$'");
+}
+
+static void add_exclusions(Reruns *reruns, const Test *test, Buffer *out) {
+    reruns->indexed = reruns->indexed || index_names(reruns);
+    const char *key = namesake_key(reruns, test, test->id);
+    if (!reruns->indexed || !key) {
+        out->failed = true;
+        return;
+    }
+    for (const Namesake *other = table_get(&reruns->namesakes, text_of(key)); other; other = other->next) {
+        // If the two have swapped id and name, no filter tells them apart, and both had better run.
+        if (strcmp(other->test->id, test->name) != 0) {
+            add_filter(out, "-e", other->test->id);
+        }
+    }
+}
+
+void reruns_add_command(Reruns *reruns, const Test *test, Buffer *out) {
+    const char *path = test->suite->path;
+    buffer_add_string(out, path[0] == '-' ? "snag run ./" : "snag run ");
+    add_word(out, path);
+    buffer_add_string(out, " --regex");
+    add_filter(out, "-k", test->id);
+    add_exclusions(reruns, test, out);
+    for (size_t i = 0; i < reruns->words.count; i++) {
+        buffer_add_byte(out, ' ');
+        add_word(out, reruns->words.items[i]);
+    }
+}
