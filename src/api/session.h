@@ -39,11 +39,15 @@ Vm *session_vm(Session *session);
 
 // Takes the latest callback that `on_teardown` got; the caller releases it. False if none is left.
 bool session_pop_callback(Session *session, Value *callback, bool *always);
+// How many callbacks are still waiting.
+size_t session_callback_count(const Session *session);
 // Adds a line to the captured output.
 void session_print(Session *session, Text line);
 // Notes that the attempt has just failed, so that the request before this point is the one shown in full.
 // Only the first call counts.
 void session_mark_failure(Session *session);
+// Forgets the captured output, the exchanges and the mark of a failure. The scope, jar and secrets stay.
+void session_clear_record(Session *session);
 
 // The captured output and the exchanges, masked and copied into the arena. With `all_detailed` every
 // exchange is shown in full.
