@@ -1,0 +1,171 @@
+#include "run/once.h"
+
+#include "run/dispatch.h"
+#include "run/harness_report.h"
+#include "run/steps.h"
+
+// A crashing service drops its connections a moment before it can be seen to have ended.
+#define CRASH_PATIENCE (50 * NANOSECONDS_PER_MILLISECOND)
+
+static bool start_harness(Run *run, SuiteState *state, Buffer *error) {
+    Buffer cause = {0};
+    ports_release(&state->ports);
+    bool ready = service_start(state->service, &cause) &&
+                 service_wait_until_ready(state->service, api_http(run->api), &state->http,
+                                          &run->signals.interrupt, &cause);
+    bool failed = !ready && !signals_interrupted(&run->signals);
+    if (failed) {
+        Buffer log_error = {0};
+        if (!service_stop(state->service, &log_error))
+            buffer_printf(&cause, ", and %s", error_message(&log_error));
+        buffer_free(&log_error);
+        report_harness_failure(run, state, &cause, error);
+    }
+    buffer_free(&cause);
+    return !failed;
+}
+
+static Steps steps_of_suite(const Run *run, const SuiteState *state) {
+    return (Steps){
+        .session = state->session,
+        .programs = api_programs(run->api),
+        .signals = &run->signals,
+        .timeout = run->options->timeout ? run->options->timeout : state->suite->timeout,
+        .names_timeouts = true,
+        .way_in_failed = state->before_all_failed,
+    };
+}
+
+// With an `abort_error` the failure is `before_all`'s. Without a verdict, memory ran out.
+static void report_hook_failure(Run *run, const SuiteState *state, const Verdict *verdict,
+                                Buffer *abort_error) {
+    StageError failure = stage_error_begin(state, abort_error ? "before_all" : "after_all", abort_error);
+    if (!verdict ||
+        !verdict_show_evidence(verdict, state->session, state->secrets, run->options->keep_all_exchanges,
+                               &failure.arena, &failure.evidence))
+        failure.evidence = (Evidence){.message = TEXT(OUT_OF_MEMORY)};
+    if (abort_error)
+        buffer_add(abort_error, failure.evidence.message);
+    dispatch_stage_failed(run, &failure);
+}
+
+static bool open_session(Run *run, SuiteState *state) {
+    SessionOptions options = {
+        .suite_path = state->suite->path,
+        .memory_limit = run->options->memory_limit,
+        .cookies = state->suite->cookies,
+        .update_snapshots = run->options->update_snapshots,
+        .http = &state->http,
+        .secrets = state->secrets,
+    };
+    Session *session = session_create(run->api, &options);
+    if (session && suite_state_add_constants(state, NULL, session_vm(session)))
+        state->session = session;
+    else if (session)
+        session_destroy(session);
+    return state->session != NULL;
+}
+
+// Also after a failure, whose message may quote a variable that the manifest lists as secret.
+static void export_variables(Run *run, SuiteState *state, Verdict *verdict) {
+    Vm *vm = session_vm(state->session);
+    vm_heap(vm)->deadline = (Deadline){0};
+    Value exported = value_unit();
+    Text cause = TEXT(OUT_OF_MEMORY);
+    if (!vm_export_scope(vm, &run->frozen, &exported)) {
+        cause = vm_failure(vm).message;
+    } else if (suite_state_mark_exported(state, exported)) {
+        state->exported = exported;
+        return;
+    }
+    if (verdict->status == STATUS_PASSED)
+        verdict_set(verdict, STATUS_FAILED, (Remark){TEXT("before_all: "), cause}, NULL);
+}
+
+static bool run_before_all(Run *run, SuiteState *state, Buffer *error) {
+    Steps steps = steps_of_suite(run, state);
+    Verdict *verdict = &steps.verdict;
+    steps_share_hooks(&steps, state->suite->after_all);
+    steps_compile_hooks(&steps, state->suite->before_all, "before_all");
+    steps_begin_way_in(&steps);
+    steps_enter_hooks(&steps, state->suite->before_all, "before_all");
+    export_variables(run, state, verdict);
+
+    if (verdict->status == STATUS_SKIPPED && !verdict->interrupted &&
+        !verdict_show_message(verdict, state->secrets, &run->arena, &state->skip_reason))
+        verdict_set(verdict, STATUS_FAILED, (Remark){TEXT(OUT_OF_MEMORY), TEXT("")}, NULL);
+    state->before_all_failed = status_is_failure(verdict->status);
+    if (state->before_all_failed)
+        report_hook_failure(run, state, verdict, error);
+    verdict_free(verdict);
+    return !state->before_all_failed;
+}
+
+static bool fail_for_memory(Run *run, const SuiteState *state, Buffer *error) {
+    report_hook_failure(run, state, NULL, error);
+    return false;
+}
+
+static bool start_suite(Run *run, SuiteState *state, Buffer *error) {
+    if (state->parent && state->parent->skip_reason.bytes) {
+        state->skip_reason = state->parent->skip_reason;
+        return true;
+    }
+    if (!suite_state_open_secrets(state, run->options->show_secrets))
+        return fail_for_memory(run, state, error);
+    if (state->service && !start_harness(run, state, error))
+        return false;
+    if (!suite_state_has_hooks(state) || signals_interrupted(&run->signals))
+        return true;
+    return open_session(run, state) ? run_before_all(run, state, error) : fail_for_memory(run, state, error);
+}
+
+bool suites_start(Run *run, Buffer *error) {
+    for (size_t i = 0; i < run->suites.count && !dispatch_has_stopped(run); i++) {
+        if (!start_suite(run, run->suites.items[i], error)) {
+            dispatch_stop(run, SKIPPED_AFTER_BEFORE_ALL);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool run_after_all(Run *run, SuiteState *state) {
+    Steps steps = steps_of_suite(run, state);
+    session_clear_record(state->session);
+    steps_begin_way_out(&steps, "after_all");
+    steps_leave_hooks(&steps, state->suite->after_all, "after_all");
+    bool failed = status_is_failure(steps.verdict.status);
+    if (failed)
+        report_hook_failure(run, state, &steps.verdict, NULL);
+    verdict_free(&steps.verdict);
+    session_destroy(state->session);
+    state->session = NULL;
+    return !failed;
+}
+
+static bool has_died(Run *run, const SuiteState *state, Buffer *cause) {
+    bool started = state->service && state->service->process.group != 0;
+    return started &&
+           !service_is_running(state->service, dispatch_saw_failure(run) ? CRASH_PATIENCE : 0, cause);
+}
+
+// A service that ends during an `after_all` that succeeds was asked to, and has not died.
+static void wind_down_suite(Run *run, SuiteState *state) {
+    Buffer cause = {0};
+    Buffer log_error = {0};
+    bool died = has_died(run, state, &cause);
+    if (state->session && !run_after_all(run, state) && !died)
+        died = has_died(run, state, &cause);
+    if (state->service && !service_stop(state->service, &log_error))
+        report_harness_failure(run, state, &log_error, NULL);
+    if (died)
+        report_harness_failure(run, state, &cause, NULL);
+    buffer_free(&log_error);
+    buffer_free(&cause);
+}
+
+void suites_wind_down(Run *run) {
+    for (size_t i = run->suites.count; i-- > 0;)
+        wind_down_suite(run, run->suites.items[i]);
+}

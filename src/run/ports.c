@@ -1,0 +1,153 @@
+#include "run/ports.h"
+
+#include "base/file.h"
+
+#include <errno.h>
+#include <netinet/in.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#define OPENING "{port"
+
+void ports_release(Ports *ports) {
+    for (size_t i = 0; i < ports->chosen.count; i++) {
+        Port *port = &ports->chosen.items[i];
+        if (port->socket >= 0)
+            close(port->socket);
+        port->socket = -1;
+    }
+}
+
+void ports_free(Ports *ports) {
+    ports_release(ports);
+    LIST_FREE(&ports->chosen);
+}
+
+static bool port_bind(Port *port, Buffer *error) {
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+    socklen_t size = sizeof(address);
+    port->socket = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (port->socket >= 0 && bind(port->socket, (struct sockaddr *)&address, size) == 0 &&
+        getsockname(port->socket, (struct sockaddr *)&address, &size) == 0) {
+        port->number = ntohs(address.sin_port);
+        return true;
+    }
+    int cause = errno;
+    if (port->socket >= 0)
+        close(port->socket);
+    buffer_add_string(error, "cannot find a free port: ");
+    return fail_with_errno(error, cause);
+}
+
+static const Port *ports_find(const Ports *ports, Text name) {
+    for (size_t i = 0; i < ports->chosen.count; i++)
+        if (text_equals(ports->chosen.items[i].name, name))
+            return &ports->chosen.items[i];
+    return ports->outer && name.length > 0 ? ports_find(ports->outer, name) : NULL;
+}
+
+static bool ports_add_number(Ports *ports, Text name, Buffer *out, Buffer *error) {
+    const Port *known = ports_find(ports, name);
+    Port port = known ? *known : (Port){.name = name};
+    if (!known && !port_bind(&port, error))
+        return false;
+    if (!known && !LIST_PUSH(&ports->chosen, port)) {
+        close(port.socket);
+        return fail_out_of_memory(error);
+    }
+    buffer_add_integer(out, port.number);
+    return true;
+}
+
+// Leaves out spaces and quotes, so that text such as `{port: 80}` is no placeholder.
+static bool is_name_byte(char byte) {
+    return (unsigned char)byte > ' ' && !strchr("{}\"',:", byte);
+}
+
+// The length of the placeholder that `text` begins with, or 0. The text begins with OPENING.
+static size_t placeholder_length(Text text) {
+    size_t end = strlen(OPENING);
+    if (end + 1 < text.length && text.bytes[end] == ':' && is_name_byte(text.bytes[end + 1]))
+        for (end++; end < text.length && is_name_byte(text.bytes[end]);)
+            end++;
+    return end < text.length && text.bytes[end] == '}' ? end + 1 : 0;
+}
+
+static Text find_placeholder(Text text) {
+    for (size_t start; (start = text_find(text, TEXT(OPENING))) != TEXT_NOT_FOUND;) {
+        text = text_slice(text, start, text.length);
+        size_t length = placeholder_length(text);
+        if (length > 0)
+            return text_slice(text, 0, length);
+        text = text_slice(text, 1, text.length);
+    }
+    return TEXT("");
+}
+
+static Text placeholder_name(Text placeholder) {
+    if (text_is(placeholder, OPENING "}"))
+        return TEXT("");
+    return text_slice(placeholder, strlen(OPENING ":"), placeholder.length - 1);
+}
+
+Text port_placeholder_in(const Data *data) {
+    Text found = data->type == DATA_STRING ? find_placeholder(data->text) : TEXT("");
+    for (size_t i = 0; data->type == DATA_ARRAY && !found.length && i < data->array.count; i++)
+        found = port_placeholder_in(&data->array.items[i]);
+    for (size_t i = 0; data->type == DATA_TABLE && !found.length && i < data->table.count; i++)
+        found = port_placeholder_in(&data->table.members[i].value);
+    return found;
+}
+
+static bool add_expanded(Ports *ports, Text rest, Buffer *out, Buffer *error) {
+    for (Text placeholder; (placeholder = find_placeholder(rest)).length > 0;) {
+        size_t start = (size_t)(placeholder.bytes - rest.bytes);
+        buffer_add(out, text_slice(rest, 0, start));
+        if (!ports_add_number(ports, placeholder_name(placeholder), out, error))
+            return false;
+        rest = text_slice(rest, start + placeholder.length, rest.length);
+    }
+    buffer_add(out, rest);
+    return !out->failed || fail_out_of_memory(error);
+}
+
+bool ports_expand_text(Ports *ports, Arena *arena, Text *text, Buffer *error) {
+    if (!ports || !find_placeholder(*text).length)
+        return true;
+    Buffer expanded = {0};
+    bool done = add_expanded(ports, *text, &expanded, error);
+    if (done)
+        *text = arena_text(arena, buffer_text(&expanded));
+    buffer_free(&expanded);
+    return done && (text->bytes || fail_out_of_memory(error));
+}
+
+static bool expand_array(Ports *ports, Arena *arena, Data *data, Buffer *error) {
+    data->array.items = arena_copy(arena, data->array.items, data->array.count, sizeof(Data));
+    if (!data->array.items)
+        return fail_out_of_memory(error);
+    for (size_t i = 0; i < data->array.count; i++)
+        if (!ports_expand_data(ports, arena, &data->array.items[i], error))
+            return false;
+    return true;
+}
+
+static bool expand_table(Ports *ports, Arena *arena, Data *data, Buffer *error) {
+    data->table.members = arena_copy(arena, data->table.members, data->table.count, sizeof(DataMember));
+    if (!data->table.members)
+        return fail_out_of_memory(error);
+    for (size_t i = 0; i < data->table.count; i++)
+        if (!ports_expand_data(ports, arena, &data->table.members[i].value, error))
+            return false;
+    return true;
+}
+
+bool ports_expand_data(Ports *ports, Arena *arena, Data *data, Buffer *error) {
+    if (!ports || !port_placeholder_in(data).length)
+        return true;
+    if (data->type == DATA_ARRAY)
+        return expand_array(ports, arena, data, error);
+    if (data->type == DATA_TABLE)
+        return expand_table(ports, arena, data, error);
+    return ports_expand_text(ports, arena, &data->text, error);
+}

@@ -1,0 +1,32 @@
+// `{port}` and `{port:NAME}`: free loopback ports for a harness.
+//
+// A port is chosen when its placeholder is first expanded, and stays bound until the harness is about to
+// start. That keeps the ports of one run distinct, and keeps others from taking them meanwhile.
+#pragma once
+
+#include "base/data.h"
+#include "base/list.h"
+
+typedef struct {
+    Text name; // borrowed; empty for `{port}`
+    int number;
+    int socket; // -1 once released
+} Port;
+
+// The ports of one harness. A named one that an outer harness has is shared; `{port}` never is.
+typedef struct Ports {
+    const struct Ports *outer; // or NULL
+    LIST(Port) chosen;
+} Ports;
+
+// Unbinds the ports, for the harness to take.
+void ports_release(Ports *ports);
+void ports_free(Ports *ports);
+
+// Both fill in the placeholders, copying into the arena only what changes. A string that was followed by
+// a NUL still is. With NULL `ports` nothing changes.
+MUST_USE bool ports_expand_text(Ports *ports, Arena *arena, Text *text, Buffer *error);
+MUST_USE bool ports_expand_data(Ports *ports, Arena *arena, Data *data, Buffer *error);
+
+// The first placeholder in any string of `data`, braces included; else empty text.
+Text port_placeholder_in(const Data *data);

@@ -1,0 +1,8 @@
+// Works out all that can be known before a run starts, so that a mistake stops it before anything has
+// happened, and so that an attempt has nothing to convert or copy.
+#pragma once
+
+#include "run/context.h"
+
+// Fills in the run's `suites` and `plan`.
+MUST_USE bool run_prepare(Run *run, const Test *const *tests, size_t count, Buffer *error);

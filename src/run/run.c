@@ -1,0 +1,106 @@
+#include "run/run.h"
+
+#include "report/reports.h"
+#include "run/dispatch.h"
+#include "run/once.h"
+#include "run/pool.h"
+#include "run/prepare.h"
+
+#include <unistd.h>
+
+// What the threads of a run are given.
+typedef struct {
+    Run *run;
+    const Test *const *selection;
+    bool made; // false if it was aborted
+    Buffer *error;
+} Job;
+
+static void run_parallel_tests(void *context, int worker) {
+    Run *run = ((Job *)context)->run;
+    dispatch_tests(run, run->plan.count, worker);
+}
+
+static void lead(void *context, Pool *pool) {
+    Job *job = context;
+    Run *run = job->run;
+    dispatch_run_started(run, job->selection);
+    if (run->options->dry_run)
+        dispatch_stop(run, SKIPPED_DRY_RUN);
+    job->made = suites_start(run, job->error);
+    dispatch_tests(run, run->plan.serial_count, 0);
+    pool_work(pool);
+    dispatch_skip_rest(run);
+    suites_wind_down(run);
+    dispatch_run_finished(run);
+    interrupt_raise(&run->signals.finished);
+}
+
+// The one exit outside main. Workers are still running, so there is no returning from here.
+static void abandon(const Run *run) {
+    for (size_t i = 0; i < run->suites.count; i++)
+        if (run->suites.items[i]->service)
+            process_kill(&run->suites.items[i]->service->process);
+    _exit(EXIT_SIGNAL_BASE + run->signals.number);
+}
+
+static void watch(Run *run) {
+    for (WaitResult result; (result = signals_wait(&run->signals)) != WAIT_FINISHED;) {
+        if (result == WAIT_SECOND_SIGNAL)
+            abandon(run);
+        dispatch_tick(run);
+    }
+}
+
+static bool run_on_workers(Run *run, const Test *const *selection, size_t worker_count, Buffer *error) {
+    if (!signals_open(&run->signals, error))
+        return false;
+    Job job = {.run = run, .selection = selection, .error = error};
+    Pool *pool = pool_start(worker_count, (PoolJobs){lead, run_parallel_tests, &job}, error);
+    if (pool) {
+        watch(run);
+        pool_finish(pool);
+    }
+    signals_close(&run->signals);
+    return job.made;
+}
+
+static size_t count_parallel(const Test *const *tests, size_t count) {
+    size_t parallel = 0;
+    for (size_t i = 0; i < count; i++)
+        parallel += tests[i]->parallel_safe;
+    return parallel;
+}
+
+static void run_free(Run *run) {
+    for (size_t i = run->suites.count; i-- > 0;) {
+        SuiteState *state = run->suites.items[i];
+        ports_free(&state->ports);
+        if (state->secrets)
+            secrets_destroy(state->secrets);
+    }
+    LIST_FREE(&run->suites);
+    heap_free_all(&run->frozen);
+    arena_free(&run->arena);
+    api_destroy(run->api);
+    pthread_mutex_destroy(&run->lock);
+}
+
+bool run_tests(const Test *const *tests, size_t count, const RunOptions *options, Reports *reports,
+               Buffer *error) {
+    size_t worker_count;
+    if (!pool_plan(options->jobs, options->dry_run ? 0 : count_parallel(tests, count), &worker_count, error))
+        return false;
+    Run run = {
+        .options = options,
+        .api = api_create(),
+        .frozen.limit = SIZE_MAX,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .reports = reports,
+    };
+    if (!run.api)
+        return fail_out_of_memory(error);
+    bool made = run_prepare(&run, tests, count, error) && run_on_workers(&run, tests, worker_count, error);
+    run_free(&run);
+    return made;
+}

@@ -1,0 +1,124 @@
+#include "run/service.h"
+
+#include "base/file.h"
+#include "base/quantity.h"
+
+#include <unistd.h>
+
+#define FIRST_PAUSE (2 * NANOSECONDS_PER_MILLISECOND)
+#define LONGEST_PAUSE (50 * NANOSECONDS_PER_MILLISECOND)
+
+static bool is_replaced(const char *entry, const Data *further) {
+    Text name = {entry, strcspn(entry, "=")};
+    for (size_t i = 0; i < further->table.count; i++)
+        if (text_equals(further->table.members[i].key, name))
+            return true;
+    return false;
+}
+
+// snag's own environment with the table laid over it. NULL when memory runs out.
+static char **build_environment(Arena *arena, const Data *further) {
+    size_t inherited = 0;
+    while (environ[inherited])
+        inherited++;
+    char **entries = ARENA_NEW(arena, char *, inherited + further->table.count + 1);
+    if (!entries)
+        return NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < inherited; i++)
+        if (!is_replaced(environ[i], further))
+            entries[count++] = environ[i];
+    for (size_t i = 0; i < further->table.count; i++) {
+        const DataMember *member = &further->table.members[i];
+        entries[count++] = arena_printf(arena, "%s=%s", member->key.bytes, member->value.text.bytes);
+    }
+    return arena->failed ? NULL : entries;
+}
+
+bool service_start(Service *service, Buffer *error) {
+    const Harness *harness = &service->harness;
+    service->listening = transcript_open(&service->transcript, harness->log, error);
+    if (!service->listening)
+        return false;
+    Arena arena = {0};
+    Command command = {
+        .arguments = (char *const *)harness->command.items,
+        .environment = build_environment(&arena, harness->environment),
+        .directory = service->directory,
+        .output = service->transcript.input,
+    };
+    size_t start = error->length;
+    buffer_printf(error, "cannot run `%s`: ", harness->command.items[0]);
+    bool started =
+        command.environment ? process_start(&service->process, &command, error) : fail_out_of_memory(error);
+    if (started)
+        buffer_truncate(error, start);
+    arena_free(&arena);
+    return started;
+}
+
+static bool has_ended_early(const Service *service, Buffer *error) {
+    if (!process_has_ended(&service->process, error))
+        return false;
+    buffer_add_string(error, " before it was ready");
+    return true;
+}
+
+// The last try is usually cut short by the deadline, so `answer` keeps what an earlier one found.
+static bool probe(const Service *service, HttpShared *http, const HttpSettings *settings,
+                  const Deadline *deadline, Buffer *answer) {
+    Buffer reason = {0};
+    bool ready = http_probe(http, service->harness.ready, settings, deadline, &reason);
+    if (!ready && deadline_check(deadline) == STOP_NONE) {
+        buffer_clear(answer);
+        buffer_add_string(answer, error_message(&reason));
+    }
+    buffer_free(&reason);
+    return ready;
+}
+
+static void explain_lateness(const Harness *harness, const Buffer *answer, Buffer *error) {
+    buffer_add_string(error, "was not ready after ");
+    buffer_add_duration(error, harness->timeout);
+    buffer_printf(error, ": %s: %s", harness->ready, answer->length ? buffer_string(answer) : "no answer");
+}
+
+bool service_wait_until_ready(Service *service, HttpShared *http, const HttpSettings *settings,
+                              const Interrupt *interrupt, Buffer *error) {
+    if (!service->harness.ready)
+        return true;
+    Deadline deadline = deadline_after(service->harness.timeout, interrupt);
+    Buffer answer = {0};
+    bool ready;
+    for (int64_t pause = FIRST_PAUSE;; pause += pause < LONGEST_PAUSE ? pause / 4 : 0) {
+        ready = probe(service, http, settings, &deadline, &answer);
+        if (ready || has_ended_early(service, error))
+            break;
+        if (deadline_sleep(&deadline, pause) != STOP_NONE) {
+            explain_lateness(&service->harness, &answer, error);
+            break;
+        }
+    }
+    buffer_free(&answer);
+    return ready;
+}
+
+bool service_is_running(const Service *service, int64_t patience, Buffer *error) {
+    Deadline deadline = deadline_after(patience, NULL);
+    while (!process_has_ended(&service->process, error))
+        if (patience == 0 || deadline_sleep(&deadline, NANOSECONDS_PER_MILLISECOND) != STOP_NONE)
+            return true;
+    return fail_with(error, " during the run");
+}
+
+bool service_stop(Service *service, Buffer *error) {
+    process_stop(&service->process);
+    if (!service->listening)
+        return true;
+    service->listening = false;
+    transcript_close(&service->transcript);
+    if (service->transcript.log_failure == 0)
+        return true;
+    buffer_printf(error, "cannot write its log to %s: ", service->harness.log);
+    return fail_with_errno(error, service->transcript.log_failure);
+}

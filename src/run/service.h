@@ -1,0 +1,27 @@
+// The service under test: a suite's `[harness]`, from its start to its stop.
+//
+// Errors here continue a sentence that begins with the harness, and are not masked.
+#pragma once
+
+#include "http/client.h"
+#include "run/process.h"
+#include "run/transcript.h"
+#include "suite/suite.h"
+
+// Start with the first two members set and the rest zero.
+typedef struct {
+    Harness harness;       // with its ports filled in, an environment, and NULL after its command
+    const char *directory; // the manifest's
+    Process process;
+    Transcript transcript;
+    bool listening; // the transcript is open
+} Service;
+
+// Stop it afterwards, whether or not these succeed.
+MUST_USE bool service_start(Service *service, Buffer *error);
+MUST_USE bool service_wait_until_ready(Service *service, HttpShared *http, const HttpSettings *settings,
+                                       const Interrupt *interrupt, Buffer *error);
+// False if its command has ended, or does so within `patience` nanoseconds.
+MUST_USE bool service_is_running(const Service *service, int64_t patience, Buffer *error);
+// False if its log could not be written. Stopping twice is harmless.
+MUST_USE bool service_stop(Service *service, Buffer *error);

@@ -1,0 +1,33 @@
+// SIGINT and SIGTERM. They are blocked in every thread and read from a descriptor, so there is no handler.
+#pragma once
+
+#include "base/buffer.h"
+#include "base/deadline.h"
+
+#include <signal.h>
+
+// How long cleanup that has no timeout of its own may take once the run is interrupted.
+#define INTERRUPTED_CLEANUP_BUDGET (30 * NANOSECONDS_PER_SECOND)
+
+typedef struct {
+    Interrupt interrupt; // raised by the first signal
+    Interrupt overdue;   // raised INTERRUPTED_CLEANUP_BUDGET later, for cleanup that was already under way
+    atomic_int number;   // of the first signal, or 0
+
+    Interrupt finished; // ends signals_wait
+    int64_t received_at;
+    int descriptor;
+    sigset_t former_mask;
+} Signals;
+
+typedef enum { WAIT_TICK, WAIT_FINISHED, WAIT_SECOND_SIGNAL } WaitResult;
+
+// Call it before any thread is created, so that all inherit the mask.
+MUST_USE bool signals_open(Signals *signals, Buffer *error);
+void signals_close(Signals *signals);
+// Waits for up to a tenth of a second, and acts on a first signal.
+WaitResult signals_wait(Signals *signals);
+
+static inline bool signals_interrupted(const Signals *signals) {
+    return atomic_load(&signals->interrupt.raised);
+}
