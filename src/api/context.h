@@ -2,11 +2,15 @@
 #pragma once
 
 #include "api/output.h"
+#include "api/regex.h"
 #include "api/session.h"
+#include "api/snapshots.h"
 #include "base/list.h"
+#include "secrets/excerpt.h"
 
 struct Api {
     Library library;
+    size_t standard_tables; // how many of its tables, from the first, are the language's own
     ProgramCache *programs;
     struct HttpShared *http;
 };
@@ -22,9 +26,12 @@ struct Session {
     Vm *vm;
     struct HttpClient *client; // NULL until session_client is first called
     Output output;
+    Cuts cuts; // of the excerpts in messages
     LIST(TeardownCallback) callbacks;
+    RegexCache regexes;
+    WrittenSnapshots snapshots;
+    int comparison_depth; // summed over the comparisons in progress, since a pattern's closure can start more
     bool failed;
-    size_t exchanges_before_failure;
 };
 
 static inline Session *call_session(const Call *call) {

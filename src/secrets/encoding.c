@@ -1,6 +1,5 @@
 #include "secrets/encoding.h"
 
-#include <ctype.h>
 #include <openssl/evp.h>
 
 void buffer_add_base64(Buffer *out, Text bytes) {
@@ -19,16 +18,5 @@ void buffer_add_hex(Buffer *out, Text bytes) {
         unsigned char byte = (unsigned char)bytes.bytes[i];
         buffer_add_byte(out, digits[byte >> 4]);
         buffer_add_byte(out, digits[byte & 15]);
-    }
-}
-
-void buffer_add_percent_escaped(Buffer *out, Text text) {
-    static const char digits[] = "0123456789ABCDEF";
-    for (size_t i = 0; i < text.length; i++) {
-        unsigned char byte = (unsigned char)text.bytes[i];
-        if (isalnum(byte) || (byte && strchr("-._~", byte)))
-            buffer_add_byte(out, (char)byte);
-        else
-            buffer_add(out, (Text){(char[]){'%', digits[byte >> 4], digits[byte & 15]}, 3});
     }
 }

@@ -47,7 +47,7 @@ static const char *field_terminators(Text text) {
 
 static void find_form_fields(const Secrets *secrets, Text text, Spans *found) {
     const char *terminators = field_terminators(text);
-    for (size_t at = 0; (at = find_from(text, at, TEXT("="))) < text.length; at++) {
+    for (size_t at = 0; (at = find_any(text, at, "=")) < text.length; at++) {
         size_t start = field_name_start(text, at);
         if (start == TEXT_NOT_FOUND || !secrets_name_is_sensitive(secrets, text_slice(text, start, at)))
             continue;
@@ -124,7 +124,7 @@ static Span member_value(Text text, size_t colon) {
 }
 
 static void find_json_members(const Secrets *secrets, Text text, Spans *found) {
-    for (size_t at = 0; (at = find_from(text, at, TEXT(":"))) < text.length;) {
+    for (size_t at = 0; (at = find_any(text, at, ":")) < text.length;) {
         if (secrets_name_is_sensitive(secrets, member_name(text, at))) {
             Span value = member_value(text, at);
             hide_value(secrets, text, value, found);

@@ -69,8 +69,6 @@ bool needles_add(Needles *needles, Text needle) {
     uint64_t *slot = find_slot(needles->keys, needles->capacity, key);
     needles->count += !*slot;
     *slot = key;
-    if (needle.length > needles->longest)
-        needles->longest = needle.length;
     return true;
 }
 

@@ -17,7 +17,6 @@ typedef struct {
     uint64_t *keys; // open addressing; 0 is an unused slot
     size_t count;
     size_t capacity;
-    size_t longest;
 } Needles;
 
 void needles_free(Needles *needles);

@@ -3,6 +3,7 @@
 #include "base/json_writer.h"
 #include "base/number.h"
 #include "base/utf8.h"
+#include "http/url.h"
 #include "secrets/encoding.h"
 #include "secrets/names.h"
 #include "secrets/needles.h"
@@ -10,13 +11,14 @@
 
 enum {
     SHORTEST_SECRET = 4, // in characters
-    ESCAPE_GROWTH = 16,  // the most bytes that layers of escapes make of one
+    ESCAPE_GROWTH = 12,  // the most bytes that layers of escapes make of one
 };
 
 struct Secrets {
     SecretsOptions options;
     Needles marked;    // the values as given, so that marking one again costs a look-up
     Needles spellings; // what is searched for
+    size_t longest;    // of the values
 };
 
 Secrets *secrets_create(const SecretsOptions *options) {
@@ -102,7 +104,7 @@ static bool add_escaped(Needles *needles, Text value, void (*escape)(Buffer *out
 static bool add_spellings(Needles *needles, Text value) {
     return add_with_base64(needles, value) && add_hex(needles, value) &&
            add_escaped(needles, value, buffer_add_json_escaped) &&
-           add_escaped(needles, value, buffer_add_percent_escaped);
+           add_escaped(needles, value, buffer_add_url_escaped);
 }
 
 // A value read from a file is often used trimmed, and a key of many lines is often shown a line at a time.
@@ -119,6 +121,8 @@ static bool add_parts(Needles *needles, Text value) {
 bool secrets_add(Secrets *secrets, Text value) {
     if (!is_long_enough(value))
         return true;
+    if (value.length > secrets->longest)
+        secrets->longest = value.length;
     // Needles take `+` and a space for the same byte, but base64 does not.
     bool ambiguous = memchr(value.bytes, '+', value.length);
     if (!ambiguous && needles_contain(&secrets->marked, value))
@@ -205,8 +209,8 @@ size_t secrets_count(const Secrets *secrets) {
 size_t secrets_reach(const Secrets *secrets) {
     size_t longest = 0;
     for (; secrets; secrets = secrets->options.inherited)
-        if (secrets->spellings.longest > longest)
-            longest = secrets->spellings.longest;
+        if (secrets->longest > longest)
+            longest = secrets->longest;
     return ESCAPE_GROWTH * longest;
 }
 

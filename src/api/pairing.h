@@ -1,0 +1,28 @@
+// Pairs patterns with items, one to one, as many as can be: a maximum bipartite matching. Taking the first
+// item that fits would not do, since a loose pattern may take the only item that a strict one accepts.
+#pragma once
+
+#include "lang/lang.h"
+
+#define UNPAIRED UINT32_MAX
+
+// False stops the pairing. It may be asked about one pair more than once.
+typedef bool PairFits(void *context, uint32_t pattern, uint32_t item, bool *fits);
+
+// Set the first five members, then call pairing_solve.
+typedef struct {
+    Heap *heap;
+    uint32_t pattern_count;
+    uint32_t item_count;
+    PairFits *fits;
+    void *context;
+
+    uint32_t *item_of;    // for each pattern, its item or UNPAIRED
+    uint32_t *pattern_of; // and the reverse
+    uint32_t *reached_by; // for each item, the pattern through which the current search came to it
+    uint32_t *queue;      // the patterns that the current search has yet to try
+} Pairing;
+
+// Call pairing_free whatever the result.
+MUST_USE bool pairing_solve(Pairing *pairing);
+void pairing_free(Pairing *pairing);

@@ -1,0 +1,127 @@
+#include "api/context.h"
+#include "api/shown_exchange.h"
+#include "base/utf8.h"
+#include "http/client.h"
+
+static void capture_line(void *host, Text line) {
+    Session *session = host;
+    output_add_line(&session->output, session->options.secrets, line);
+}
+
+Session *session_create(Api *api, const SessionOptions *options) {
+    Session *session = malloc(sizeof *session);
+    if (!session)
+        return NULL;
+    *session = (Session){.api = api, .options = *options};
+    session->vm = vm_create(&(VmOptions){.programs = api->programs,
+                                         .memory_limit = options->memory_limit,
+                                         .host = session,
+                                         .print = capture_line});
+    if (session->vm)
+        return session;
+    free(session);
+    return NULL;
+}
+
+void session_destroy(Session *session) {
+    if (!session)
+        return;
+    for (size_t i = 0; i < session->callbacks.count; i++)
+        value_release(vm_heap(session->vm), session->callbacks.items[i].function);
+    heap_unreserve(vm_heap(session->vm), session->callbacks.count * sizeof(TeardownCallback));
+    LIST_FREE(&session->callbacks);
+    vm_destroy(session->vm);
+    if (session->client)
+        http_client_destroy(session->client);
+    written_snapshots_close(&session->snapshots, session->options.secrets);
+    regex_cache_free(&session->regexes);
+    cuts_free(&session->cuts);
+    output_free(&session->output);
+    free(session);
+}
+
+Vm *session_vm(Session *session) {
+    return session->vm;
+}
+
+HttpClient *session_client(Session *session) {
+    if (!session->client)
+        session->client = http_client_create(session->api->http, session->options.cookies);
+    if (!session->client)
+        heap_fail(vm_heap(session->vm), FAULT_MEMORY);
+    return session->client;
+}
+
+bool call_infer_secret(Call *call, Text name, Text value) {
+    return secrets_add_inferred(call_session(call)->options.secrets, name, value) ||
+           heap_fail(call->heap, FAULT_MEMORY);
+}
+
+bool session_pop_callback(Session *session, Value *callback, bool *always) {
+    if (session->callbacks.count == 0)
+        return false;
+    TeardownCallback latest = session->callbacks.items[--session->callbacks.count];
+    heap_unreserve(vm_heap(session->vm), sizeof latest);
+    *callback = latest.function;
+    *always = latest.always;
+    return true;
+}
+
+size_t session_callback_count(const Session *session) {
+    return session->callbacks.count;
+}
+
+void session_print(Session *session, Text line) {
+    Buffer repaired = {0};
+    buffer_add_repaired(&repaired, line);
+    capture_line(session, buffer_text(&repaired));
+    session->output.text.failed |= repaired.failed;
+    buffer_free(&repaired);
+}
+
+void session_mark_failure(Session *session) {
+    if (!session->failed && session->client)
+        exchange_log_pin(http_client_log(session->client));
+    session->failed = true;
+}
+
+void session_clear_record(Session *session) {
+    output_free(&session->output);
+    session->output = (Output){0};
+    session->failed = false;
+    if (session->client) {
+        ExchangeLog *log = http_client_log(session->client);
+        exchange_log_free(log);
+        *log = (ExchangeLog){0};
+    }
+}
+
+bool session_review_secrets(Session *session) {
+    return cuts_review(&session->cuts, session->options.secrets);
+}
+
+bool session_copy_output(Session *session, Arena *arena, Text **lines, size_t *count) {
+    return output_copy(&session->output, session->options.secrets, arena, lines, count);
+}
+
+bool session_copy_exchanges(Session *session, bool all_detailed, Arena *arena, ShownExchange **exchanges,
+                            size_t *count) {
+    *exchanges = NULL;
+    *count = 0;
+    const ExchangeLog *log = session->client ? http_client_log(session->client) : NULL;
+    size_t total = log ? exchange_log_count(log) : 0;
+    if (total == 0)
+        return true;
+    ShownExchange *shown = ARENA_NEW(arena, ShownExchange, total);
+    if (!shown)
+        return false;
+    for (size_t i = 0; i < total; i++) {
+        const Exchange *exchange = exchange_log_at(log, i);
+        bool detailed = all_detailed || exchange == log->pinned;
+        if (!exchange_show(exchange, session->options.secrets, detailed, arena, &shown[i]))
+            return false;
+    }
+    *exchanges = shown;
+    *count = total;
+    return true;
+}
