@@ -31,10 +31,10 @@ typedef struct {
     Deadline deadline;
     size_t memory; // for all of its responses together
     // Whether a header of that name stays behind when a redirect leaves the origin. May be NULL.
-    bool (*is_sensitive)(const void *context, Text name);
-    const void *context;
+    bool (*is_sensitive)(Text name);
 } HttpTerms;
 
+// From the mildest to the gravest.
 typedef enum {
     HTTP_OK,
     HTTP_FAILED,    // the latest exchange in the log is the request, and its `error` says why
@@ -50,7 +50,7 @@ MUST_USE HttpResult http_send(HttpClient *client, const HttpRequest *requests, s
 // Sends a request whose body is read piece by piece, and waits for the response's headers. The client may
 // send others meanwhile. The request and the terms must outlive the stream. Close it whatever the result.
 MUST_USE HttpResult http_stream_open(HttpClient *client, const HttpRequest *request, const HttpTerms *terms,
-                                     HttpStream **stream);
+                                     HttpStream **opened);
 int http_stream_status(const HttpStream *stream);
 // Waits for more of the body. The piece lasts until the next read, and is empty at the end.
 MUST_USE HttpResult http_stream_read(HttpStream *stream, Text *piece);

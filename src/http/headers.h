@@ -1,7 +1,11 @@
 // Header fields, and what may stand in one. Names are compared in any letter case.
 #pragma once
 
+#include "base/arena.h"
 #include "base/buffer.h"
+
+// The most that the headers of a request, or of a response, may hold.
+enum { HEADERS_LIMIT = 1 << 20 };
 
 typedef struct {
     Text name;
@@ -24,5 +28,14 @@ const Header *headers_find(Headers headers, Text name);
 bool http_is_token(Text text);
 // Refuses what would not arrive as this one header.
 MUST_USE bool header_check(Header header, Buffer *error);
+// What stands on either side of the first separator, trimmed. With none, the value has NULL bytes.
+Header header_split(Text text, char separator);
 // The value of `name` in a header value such as `text/plain; charset="utf-8"`. NULL bytes if it is absent.
 Text header_parameter(Text value, Text name);
+
+// Like arena_text, with ASCII letters in lower case.
+MUST_USE Text arena_lower_case(Arena *arena, Text text);
+// Like arena_text, for several pieces end to end.
+MUST_USE Text arena_join(Arena *arena, const Text *pieces, size_t count);
+
+#define ARENA_JOIN(arena, ...) arena_join(arena, (Text[]){__VA_ARGS__}, COUNT_OF(((Text[]){__VA_ARGS__})))

@@ -13,7 +13,7 @@ typedef struct {
     Headers headers;
     Headers cookies;   // over the jar's of the same name
     Text body;         // NULL bytes if there is none
-    Text content_type; // sent unless a header or a setting names one; may be empty
+    Text content_type; // sent unless one of these headers names it; may be empty
     const HttpSettings *settings;
 } HttpRequest;
 

@@ -26,6 +26,11 @@ typedef struct {
     Text address; // an IPv6 address has its brackets
 } Resolution;
 
+typedef struct {
+    const Resolution *items;
+    size_t count;
+} Resolutions;
+
 // A plain value that borrows its text from the tables and the arena given to http_settings_apply. Copy it
 // to start a further layer. A string that is not set is NULL.
 typedef struct HttpSettings {
@@ -42,8 +47,7 @@ typedef struct HttpSettings {
     const char *client_key;
     const char *proxy; // empty: none, whatever the environment says
     const char *unix_socket;
-    const Resolution *resolutions;
-    size_t resolution_count;
+    Resolutions resolve;
     DigestLogin digest; // in use if it has a user
     AwsLogin aws_sigv4; // in use if it has a key
 } HttpSettings;

@@ -4,21 +4,21 @@
 #include "base/arena.h"
 #include "base/buffer.h"
 
-// An http or https URL. Every Text is followed by a NUL.
+// An http or https URL. Its parts point into `whole`.
 typedef struct {
-    Text whole; // normalised
+    Text whole; // normalised, and followed by a NUL
     bool secure;
-    Text host; // in lower case; an IPv6 address has its brackets
+    Text host; // in any case; an IPv6 address has its brackets
     int port;
-    Text path;     // escaped, like the rest
-    Text query;    // without its `?`
-    Text user;     // NULL bytes if there is none
-    Text password; // likewise
+    Text path;  // escaped, like the rest
+    Text query; // without its `?`
+    Text login; // `user:password`; NULL bytes if there is none
 } Url;
 
 // Escapes spaces, control characters and non-ASCII, leaving existing escapes alone, and parses the result
 // into the arena. `text` may be relative if there is a `base`.
 MUST_USE bool url_parse(Arena *arena, const Url *base, Text text, Url *url, Buffer *error);
+bool url_has_default_port(const Url *url);
 bool url_host_is_address(const Url *url);
 bool url_is_loopback(const Url *url);
 // Whether credentials meant for `from` may go to `to`: the same origin, or its upgrade to https.

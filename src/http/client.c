@@ -1,0 +1,196 @@
+#include "http/transfer.h"
+
+enum { LONGEST_POLL_MILLISECONDS = 1000 };
+
+HttpClient *http_client_create(HttpShared *shared, bool has_jar) {
+    HttpClient *client = malloc(sizeof *client);
+    if (client)
+        *client = (HttpClient){.shared = shared, .has_jar = has_jar};
+    return client;
+}
+
+void http_client_destroy(HttpClient *client) {
+    if (!client)
+        return;
+    curl_easy_cleanup(client->spare);
+    if (client->multi)
+        curl_multi_cleanup(client->multi);
+    jar_clear(&client->jar);
+    exchange_log_free(&client->log);
+    free(client);
+}
+
+Jar *http_client_jar(HttpClient *client) {
+    return client->has_jar ? &client->jar : NULL;
+}
+
+ExchangeLog *http_client_log(HttpClient *client) {
+    return &client->log;
+}
+
+// Lets libcurl do all that it can without waiting, for every transfer of the client.
+static CURLMcode advance(HttpClient *client) {
+    int count = 0;
+    CURLMcode code = curl_multi_perform(client->multi, &count);
+    for (CURLMsg *message; (message = curl_multi_info_read(client->multi, &count));) {
+        char *transfer = NULL;
+        curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &transfer);
+        transfer_finish_hop((Transfer *)transfer, message->data.result);
+    }
+    return code;
+}
+
+static CURLMcode wait_for_sockets(HttpClient *client, const Deadline *until) {
+    struct curl_waitfd interrupt = {until->interrupt ? until->interrupt->wait_descriptor : -1,
+                                    CURL_WAIT_POLLIN};
+    return curl_multi_poll(client->multi, &interrupt, until->interrupt ? 1 : 0,
+                           deadline_poll_milliseconds(until, LONGEST_POLL_MILLISECONDS), NULL);
+}
+
+typedef bool IsReady(const Transfer *transfer);
+
+// Ends the transfers that cannot go on. Returns whether any is still awaited, and until when.
+static bool find_awaited(Transfer *transfers, size_t count, IsReady *is_ready, CURLMcode code,
+                         Deadline *until) {
+    bool found = false;
+    *until = transfers->terms->deadline;
+    for (Transfer *transfer = transfers; transfer < transfers + count; transfer++) {
+        if (transfer->done || (is_ready && is_ready(transfer)))
+            continue;
+        if (code != CURLM_OK)
+            transfer_fail(transfer, "%s", curl_multi_strerror(code));
+        if (!transfer_check_time(transfer)) {
+            transfer_end(transfer);
+            continue;
+        }
+        int64_t expiry = transfer_expiry(transfer);
+        if (expiry && (!until->at || expiry < until->at))
+            until->at = expiry;
+        found = true;
+    }
+    return found;
+}
+
+// Returns once each transfer is done, or ready if there is an `is_ready`.
+static void await(Transfer *transfers, size_t count, IsReady *is_ready) {
+    HttpClient *client = transfers->client;
+    CURLMcode code = CURLM_OK;
+    Deadline until;
+    for (bool first = true; find_awaited(transfers, count, is_ready, code, &until); first = false) {
+        if (!first)
+            code = wait_for_sockets(client, &until);
+        if (code == CURLM_OK)
+            code = advance(client);
+    }
+}
+
+// The failure that is reported is logged last.
+static HttpResult record_all(Transfer *transfers, size_t count) {
+    Transfer *reported = &transfers[count - 1];
+    for (size_t index = count; index--;)
+        if (transfers[index].result != HTTP_OK && transfers[index].result >= reported->result)
+            reported = &transfers[index];
+    bool recorded = true;
+    for (Transfer *transfer = transfers; transfer < transfers + count; transfer++)
+        if (transfer != reported)
+            recorded &= transfer_record(transfer, buffer_text(&transfer->response->body));
+    recorded &= transfer_record(reported, buffer_text(&reported->response->body));
+    return recorded ? reported->result : HTTP_NO_MEMORY;
+}
+
+HttpResult http_send(HttpClient *client, const HttpRequest *requests, size_t count, const HttpTerms *terms,
+                     HttpResponse *responses) {
+    if (count == 0)
+        return HTTP_OK;
+    size_t memory = terms->memory;
+    Transfer *transfers = count <= memory / sizeof(Transfer) ? malloc(count * sizeof(Transfer)) : NULL;
+    if (!transfers)
+        return HTTP_NO_MEMORY;
+    for (size_t index = 0; index < count; index++) {
+        transfers[index] = (Transfer){client, &requests[index], terms, &memory, &responses[index]};
+        transfer_start(&transfers[index]);
+    }
+    await(transfers, count, NULL);
+    HttpResult result = record_all(transfers, count);
+    for (size_t index = 0; index < count; index++)
+        transfer_free(&transfers[index]);
+    free(transfers);
+    return result;
+}
+
+struct HttpStream {
+    Transfer transfer;
+    HttpResponse response; // its body is what has come since the last read
+    size_t memory;
+    Buffer piece;
+    Buffer start; // of the body, for the log
+    bool failure_reported;
+};
+
+static bool has_head(const Transfer *transfer) {
+    // A challenge is answered within the same hop.
+    bool challenged = transfer->response->status == 401 && transfer->request->settings->digest.user;
+    return transfer->reply.head_complete && !transfer->reply.redirects && !challenged;
+}
+
+static bool has_body(const Transfer *transfer) {
+    return transfer->response->body.length > 0;
+}
+
+static HttpResult report(HttpStream *stream) {
+    stream->failure_reported = stream->transfer.result != HTTP_OK;
+    return stream->transfer.result;
+}
+
+HttpResult http_stream_open(HttpClient *client, const HttpRequest *request, const HttpTerms *terms,
+                            HttpStream **opened) {
+    HttpStream *stream = *opened = calloc(1, sizeof *stream);
+    if (!stream)
+        return HTTP_NO_MEMORY;
+    stream->memory = terms->memory;
+    stream->transfer =
+        (Transfer){client, request, terms, &stream->memory, &stream->response, .streamed = true};
+    transfer_start(&stream->transfer);
+    await(&stream->transfer, 1, has_head);
+    // What came before a failure is read first.
+    return has_body(&stream->transfer) ? HTTP_OK : report(stream);
+}
+
+int http_stream_status(const HttpStream *stream) {
+    return stream->response.status;
+}
+
+static void take_piece(HttpStream *stream) {
+    Buffer emptied = stream->piece;
+    stream->memory += emptied.length;
+    buffer_clear(&emptied);
+    stream->piece = stream->response.body;
+    stream->response.body = emptied;
+    buffer_add(&stream->start,
+               text_slice(buffer_text(&stream->piece), 0, EXCHANGE_BODY_LIMIT - stream->start.length));
+}
+
+HttpResult http_stream_read(HttpStream *stream, Text *piece) {
+    await(&stream->transfer, 1, has_body);
+    take_piece(stream);
+    *piece = buffer_text(&stream->piece);
+    return piece->length ? HTTP_OK : report(stream);
+}
+
+bool http_stream_close(HttpStream *stream) {
+    if (!stream)
+        return true;
+    Transfer *transfer = &stream->transfer;
+    transfer_end(transfer);
+    take_piece(stream);
+    // What went wrong past the part that was wanted is no failure.
+    if (!stream->failure_reported)
+        transfer->result = HTTP_OK;
+    bool recorded = !stream->start.failed && transfer_record(transfer, buffer_text(&stream->start));
+    transfer_free(transfer);
+    http_response_free(&stream->response);
+    buffer_free(&stream->piece);
+    buffer_free(&stream->start);
+    free(stream);
+    return recorded;
+}

@@ -1,0 +1,160 @@
+#include "http/hop.h"
+
+// user-agent, accept and content-type
+enum { DEFAULT_HEADER_COUNT = 3 };
+
+static bool is_among(Text name, const char *const *names) {
+    for (; *names; names++)
+        if (text_equals_ignoring_case(name, text_of(*names)))
+            return true;
+    return false;
+}
+
+bool hop_decides(const Hop *hop, Text name) {
+    return headers_find(hop->headers, name) || headers_find(hop->removed, name);
+}
+
+// The layers are laid from the strongest down, and each from its end, so `headers` grows toward its front.
+static void prepend(Hop *hop, Header header) {
+    if (headers_find(hop->removed, header.name))
+        return;
+    if (!header.value.bytes) {
+        hop->removed.items[hop->removed.count++] = header;
+        return;
+    }
+    *--hop->headers.items = (Header){header.name, text_trim(header.value)};
+    hop->headers.count++;
+}
+
+static void lay_under(Hop *hop, const Header *layer, size_t count) {
+    Headers stronger = hop->headers;
+    while (count--)
+        if (!headers_find(stronger, layer[count].name))
+            prepend(hop, layer[count]);
+}
+
+static bool merge_headers(Hop *hop, Arena *arena, const HttpRequest *request) {
+    Headers settings = request->settings->headers;
+    size_t given = request->headers.count + settings.count;
+    Header *room = ARENA_NEW(arena, Header, (2 * given) + DEFAULT_HEADER_COUNT);
+    if (!room)
+        return false;
+    hop->removed.items = hop->headers.items = room + given + DEFAULT_HEADER_COUNT;
+
+    const Header defaults[DEFAULT_HEADER_COUNT] = {{TEXT("user-agent"), TEXT("snag/" SNAG_VERSION)},
+                                                   {TEXT("accept"), TEXT("*/*")},
+                                                   {TEXT("content-type"), request->content_type}};
+    lay_under(hop, request->headers.items, request->headers.count);
+    if (request->content_type.length)
+        lay_under(hop, &defaults[2], 1);
+    lay_under(hop, settings.items, settings.count);
+    lay_under(hop, defaults, 2);
+    return true;
+}
+
+bool hop_start(Hop *hop, Arena *arena, const HttpRequest *request, Buffer *error) {
+    *hop = (Hop){
+        .method = arena_text(arena, request->method), .cookies = request->cookies, .body = request->body};
+    if (!hop->method.bytes || !merge_headers(hop, arena, request) ||
+        !url_parse(arena, NULL, request->url, &hop->url, error))
+        return false;
+    hop->login = hop->url.login;
+    return true;
+}
+
+bool status_is_redirect(int status) {
+    return status == 301 || status == 302 || status == 303 || status == 307 || status == 308;
+}
+
+static bool turns_into_get(const Hop *hop, int status) {
+    if (status == 303)
+        return !text_is(hop->method, "HEAD");
+    return (status == 301 || status == 302) && text_is(hop->method, "POST");
+}
+
+static bool describes_body(Text name) {
+    static const char *const NAMES[] = {"content-type",     "content-length",    "content-encoding", "expect",
+                                        "content-language", "transfer-encoding", "content-location", NULL};
+    return is_among(name, NAMES);
+}
+
+static bool belongs_to_origin(Text name, const HttpTerms *terms) {
+    static const char *const NAMES[] = {"authorization", "proxy-authorization", "cookie", "host", NULL};
+    return is_among(name, NAMES) || (terms->is_sensitive && terms->is_sensitive(name));
+}
+
+bool hop_follow(Hop *hop, Arena *arena, int status, Text location, const HttpTerms *terms, Buffer *error) {
+    Url target;
+    if (!url_parse(arena, &hop->url, location, &target, error))
+        return false;
+    bool drops_body = turns_into_get(hop, status);
+    bool leaves = !url_shares_credentials(&hop->url, &target);
+
+    size_t kept = 0;
+    for (size_t index = 0; index < hop->headers.count; index++) {
+        Header header = hop->headers.items[index];
+        if (!(drops_body && describes_body(header.name)) &&
+            !(leaves && belongs_to_origin(header.name, terms)))
+            hop->headers.items[kept++] = header;
+    }
+    hop->headers.count = kept;
+    if (drops_body) {
+        hop->method = TEXT("GET");
+        hop->body = (Text){0};
+    }
+    if (leaves)
+        hop->cookies.count = 0;
+    if (leaves || target.login.bytes)
+        hop->login = target.login;
+    hop->away |= leaves;
+    hop->url = target;
+    return true;
+}
+
+// Cookie names, unlike those of headers, differ by case.
+static bool has_cookie(const Header *cookies, size_t count, Text name) {
+    for (size_t index = 0; index < count; index++)
+        if (text_equals(cookies[index].name, name))
+            return true;
+    return false;
+}
+
+static void add_cookie(Buffer *line, Header cookie) {
+    if (line->length)
+        buffer_add_string(line, "; ");
+    buffer_add(line, cookie.name);
+    buffer_add_byte(line, '=');
+    buffer_add(line, cookie.value);
+}
+
+static void add_cookies(Buffer *line, const Hop *hop, const Jar *jar) {
+    Headers own = hop->cookies;
+    Header cookie;
+    for (size_t cursor = 0; jar && jar_next(jar, &hop->url, &cursor, &cookie);)
+        if (!has_cookie(own.items, own.count, cookie.name))
+            add_cookie(line, cookie);
+    for (size_t index = 0; index < own.count; index++)
+        if (!has_cookie(own.items + index + 1, own.count - index - 1, own.items[index].name))
+            add_cookie(line, own.items[index]);
+}
+
+bool hop_headers(const Hop *hop, Arena *arena, const Jar *jar, Headers *headers) {
+    *headers = (Headers){ARENA_NEW(arena, Header, hop->headers.count + 1), 0};
+    if (!headers->items)
+        return false;
+    headers->count = hop->headers.count;
+    memcpy(headers->items, hop->headers.items, headers->count * sizeof(Header));
+
+    // A script's own `cookie` header takes the place of the jar's cookies.
+    Header *written = (Header *)headers_find(*headers, TEXT("cookie"));
+    Buffer line = {0};
+    if (written)
+        buffer_add(&line, written->value);
+    add_cookies(&line, hop, hop_decides(hop, TEXT("cookie")) ? NULL : jar);
+    if (!written && !line.length && !line.failed)
+        return true;
+    const char *cookies = arena_take_buffer(arena, &line);
+    if (cookies)
+        *(written ? written : &headers->items[headers->count++]) = (Header){TEXT("cookie"), text_of(cookies)};
+    return cookies;
+}

@@ -1,0 +1,28 @@
+// What to send at one step of a request: first what the script asked for, then what each redirect leaves
+// of that. These are the rules alone; no network is involved.
+#pragma once
+
+#include "http/client.h"
+
+typedef struct {
+    Text method; // followed by a NUL
+    Url url;
+    Headers headers; // the defaults, the settings' and the request's, but no cookies
+    Headers removed; // the names that are to have no default
+    Headers cookies; // set by hand
+    Text body;       // NULL bytes if there is none
+    Text login;      // the `user:password` of a URL, still escaped; NULL bytes if there is none
+    bool away;       // a redirect has left the origin, so the settings' credentials no longer apply
+} Hop;
+
+// The hop borrows from the request, and keeps the rest in the arena. Both functions leave `error` empty
+// when the arena fails.
+MUST_USE bool hop_start(Hop *hop, Arena *arena, const HttpRequest *request, Buffer *error);
+MUST_USE bool hop_follow(Hop *hop, Arena *arena, int status, Text location, const HttpTerms *terms,
+                         Buffer *error);
+// All of its headers, with the cookies of a jar that may be NULL. False when memory runs out.
+MUST_USE bool hop_headers(const Hop *hop, Arena *arena, const Jar *jar, Headers *headers);
+// Whether the script set or removed that header.
+bool hop_decides(const Hop *hop, Text name);
+
+bool status_is_redirect(int status);

@@ -1,0 +1,116 @@
+// Turns a transfer into an Exchange, with the options that make the curl program do the same.
+#include "http/transfer.h"
+
+// The most arguments that the settings call for, besides `resolve` and the removed headers.
+enum { ARGUMENT_LIMIT = 40 };
+
+typedef struct {
+    Arena *arena;
+    Text *items;
+    size_t count;
+} Arguments;
+
+static void add_flag(Arguments *arguments, const char *flag, bool wanted) {
+    if (wanted)
+        arguments->items[arguments->count++] = text_of(flag);
+}
+
+// Adds nothing if there is no value.
+static void add_option(Arguments *arguments, const char *option, const char *value) {
+    add_flag(arguments, option, value);
+    add_flag(arguments, value, value);
+}
+
+static void add_removals(Arguments *arguments, const Transfer *transfer) {
+    Headers removed = transfer->hop.removed;
+    for (size_t index = 0; index < removed.count; index++)
+        if (!headers_find(transfer->first_headers, removed.items[index].name))
+            add_option(arguments, "--header",
+                       ARENA_JOIN(arguments->arena, removed.items[index].name, TEXT(":")).bytes);
+    if (transfer->request->body.bytes && !headers_find(transfer->first_headers, TEXT("content-type")) &&
+        !headers_find(removed, TEXT("content-type")))
+        add_option(arguments, "--header", "content-type:");
+}
+
+static void add_route(Arguments *arguments, const HttpSettings *settings) {
+    add_option(arguments, "--proxy", settings->proxy);
+    add_option(arguments, "--noproxy", settings->proxy && *settings->proxy ? "" : NULL);
+    add_option(arguments, "--unix-socket", settings->unix_socket);
+    for (size_t index = 0; index < settings->resolve.count; index++) {
+        const Resolution *entry = &settings->resolve.items[index];
+        add_option(arguments, "--resolve",
+                   arena_printf(arguments->arena, "%.*s:%d:%.*s", TEXT_ARGUMENTS(entry->host), entry->port,
+                                TEXT_ARGUMENTS(entry->address)));
+    }
+}
+
+static void add_protocol(Arguments *arguments, const HttpSettings *settings, bool secure) {
+    add_flag(arguments, "--insecure", settings->insecure);
+    add_option(arguments, "--cacert", settings->ca_file);
+    add_option(arguments, "--cert", settings->client_cert);
+    add_option(arguments, "--key", settings->client_key);
+    add_flag(arguments, "--http1.1", settings->version == HTTP_VERSION_1_1);
+    add_flag(arguments, secure ? "--http2" : "--http2-prior-knowledge", settings->version == HTTP_VERSION_2);
+}
+
+static void add_login(Arguments *arguments, const HttpSettings *settings) {
+    Arena *arena = arguments->arena;
+    const AwsLogin *aws = &settings->aws_sigv4;
+    if (aws->key) {
+        add_option(arguments, "--aws-sigv4", arena_printf(arena, "aws:amz:%s:%s", aws->region, aws->service));
+        add_option(arguments, "--user", arena_printf(arena, "%s:%s", aws->key, aws->secret));
+        if (aws->token && *aws->token)
+            add_option(arguments, "--header", arena_printf(arena, "x-amz-security-token: %s", aws->token));
+    } else if (settings->digest.user) {
+        add_flag(arguments, "--digest", true);
+        add_option(arguments, "--user",
+                   arena_printf(arena, "%s:%s", settings->digest.user, settings->digest.password));
+    }
+}
+
+static void add_reading(Arguments *arguments, const Transfer *transfer) {
+    bool redirected = transfer->redirects.count || transfer->reply.redirects;
+    add_flag(arguments, "--location", redirected);
+    // An empty file name makes curl keep the cookies that the redirects set.
+    add_option(arguments, "--cookie", redirected && transfer->client->has_jar ? "" : NULL);
+    add_flag(arguments, "--no-buffer", transfer->streamed);
+    if (transfer->request->settings->decompress &&
+        headers_find(transfer->response->headers, TEXT("content-encoding"))) {
+        add_flag(arguments, "--compressed", true);
+        if (!headers_find(transfer->first_headers, TEXT("accept-encoding")))
+            add_option(arguments, "--header", "accept-encoding:");
+    }
+}
+
+static void add_arguments(Arguments *arguments, const Transfer *transfer) {
+    const HttpSettings *settings = transfer->request->settings;
+    add_removals(arguments, transfer);
+    add_reading(arguments, transfer);
+    add_route(arguments, settings);
+    add_protocol(arguments, settings, text_starts_with(transfer->first_url, TEXT("https:")));
+    if (!headers_find(transfer->first_headers, TEXT("authorization")))
+        add_login(arguments, settings);
+}
+
+bool transfer_record(Transfer *transfer, Text body) {
+    const HttpRequest *request = transfer->request;
+    const HttpResponse *response = transfer->response;
+    size_t most = ARGUMENT_LIMIT + (2 * (request->settings->resolve.count + transfer->hop.removed.count));
+    Arguments arguments = {&transfer->arena, ARENA_NEW(&transfer->arena, Text, most), 0};
+    if (!arguments.items)
+        return false;
+    add_arguments(&arguments, transfer);
+    Exchange exchange = {
+        .method = request->method,
+        .url = transfer->first_url,
+        .request = {transfer->first_headers, request->body, request->body.length},
+        .response = {response->headers, body, transfer->reply.redirects ? 0 : transfer->reply.body_bytes},
+        .status = response->status,
+        .error = transfer->result == HTTP_OK ? (Text){0} : text_of(error_message(&transfer->error)),
+        .final_url = transfer->redirects.count ? response->url : (Text){0},
+        .duration_ms = response->timings.total / NANOSECONDS_PER_MILLISECOND,
+        .curl_options = arguments.items,
+        .curl_option_count = arguments.count,
+    };
+    return !transfer->arena.failed && exchange_log_add(&transfer->client->log, &exchange);
+}

@@ -1,0 +1,155 @@
+// Reads a reply as libcurl hands it over: the head line by line, then the body.
+#include "base/number.h"
+#include "base/quantity.h"
+#include "http/transfer.h"
+
+static Headers reply_headers(const Transfer *transfer) {
+    return (Headers){transfer->headers.items, transfer->headers.count};
+}
+
+static bool refuse_body(Transfer *transfer) {
+    Buffer limit = {0};
+    buffer_add_size(&limit, transfer->request->settings->max_body);
+    transfer_fail(transfer, "the response body is larger than the limit of %s (max_body)",
+                  buffer_string(&limit));
+    buffer_free(&limit);
+    return false;
+}
+
+// An interim reply or a digest challenge may have come before this one, and leaves nothing behind.
+static bool read_status_line(Transfer *transfer, Text line) {
+    HttpResponse *response = transfer->response;
+    int64_t status = 0;
+    if (!integer_parse(text_slice(header_split(line, ' ').value, 0, 3), &status) || status < 100)
+        return transfer_fail(transfer, "the response has no valid status line");
+    response->status = (int)status;
+    response->version = text_starts_with(line, TEXT("HTTP/2")) ? HTTP_VERSION_2 : HTTP_VERSION_1_1;
+    response->timings.first_byte = clock_now() - transfer->started;
+    transfer->headers.count = 0;
+    if (transfer->request->settings->version == HTTP_VERSION_2 && response->version != HTTP_VERSION_2)
+        return transfer_fail(transfer, "the server answered in HTTP/1.1, but `version` is \"2\"");
+    return true;
+}
+
+static bool continue_header(Transfer *transfer, Text line) {
+    Header *last = &transfer->headers.items[transfer->headers.count - 1];
+    if (!transfer_charge(transfer, last->value.length))
+        return false;
+    Text joined = ARENA_JOIN(&transfer->response->arena, last->value, TEXT(" "), text_trim(line));
+    last->value = text_trim(joined);
+    return joined.bytes || transfer_fail_memory(transfer);
+}
+
+static bool read_header(Transfer *transfer, Text line) {
+    if ((line.bytes[0] == ' ' || line.bytes[0] == '\t') && transfer->headers.count)
+        return continue_header(transfer, line);
+    Header header = header_split(line, ':');
+    if (!header.value.bytes)
+        return true;
+    Arena *arena = &transfer->response->arena;
+    header = (Header){arena_lower_case(arena, header.name), arena_text(arena, header.value)};
+    return (!arena->failed && LIST_PUSH(&transfer->headers, header)) || transfer_fail_memory(transfer);
+}
+
+static bool is_known_coding(Text coding) {
+    static const char *const CODINGS[] = {"gzip", "x-gzip", "deflate", "br", "zstd", "identity", ""};
+    for (size_t index = 0; index < COUNT_OF(CODINGS); index++)
+        if (text_equals_ignoring_case(coding, text_of(CODINGS[index])))
+            return true;
+    return false;
+}
+
+// libcurl would refuse such a body.
+static void pass_unknown_coding(Transfer *transfer, Text codings) {
+    Text coding;
+    while (text_split(&codings, ',', &coding))
+        if (!is_known_coding(text_trim(coding)))
+            curl_easy_setopt(transfer->handle, CURLOPT_HTTP_CONTENT_DECODING, 0L);
+}
+
+static bool act_on_headers(Transfer *transfer) {
+    Jar *jar = http_client_jar(transfer->client);
+    for (size_t index = 0; index < transfer->headers.count; index++) {
+        const Header *header = &transfer->headers.items[index];
+        const char *refusal = NULL;
+        if (header_is(header, TEXT("content-encoding")))
+            pass_unknown_coding(transfer, header->value);
+        if (!jar || !header_is(header, TEXT("set-cookie")))
+            continue;
+        if (jar_store(jar, &transfer->hop.url, header->value, &refusal) == COOKIE_NO_MEMORY)
+            return transfer_fail_memory(transfer);
+        if (!transfer_check_time(transfer))
+            return false;
+    }
+    return true;
+}
+
+static bool announces_too_much(const Transfer *transfer) {
+    const Header *header = headers_find(reply_headers(transfer), TEXT("content-length"));
+    int64_t length = 0;
+    return header && integer_parse(header->value, &length) && length > 0 &&
+           (size_t)length > transfer->request->settings->max_body &&
+           !headers_find(reply_headers(transfer), TEXT("content-encoding"));
+}
+
+static bool finish_head(Transfer *transfer) {
+    Reply *reply = &transfer->reply;
+    int status = transfer->response->status;
+    if (status == 101)
+        return transfer_fail(transfer, "the server switched to another protocol (status 101)");
+    if (status < 200) {
+        transfer->response->status = 0;
+        return true;
+    }
+    reply->head_complete = true;
+    if (!act_on_headers(transfer))
+        return false;
+    if (transfer->request->settings->follow_redirects && status_is_redirect(status)) {
+        const Header *location = headers_find(reply_headers(transfer), TEXT("location"));
+        reply->redirects = location && location->value.length;
+    }
+    // To send a body libcurl must be told that this is no HEAD, and would then wait for one in return.
+    bool is_head = text_is(transfer->hop.method, "HEAD");
+    reply->ended_early = is_head && transfer->hop.body.bytes;
+    if (!transfer->streamed && !is_head && status != 304 && !reply->redirects && announces_too_much(transfer))
+        return refuse_body(transfer);
+    return !reply->ended_early;
+}
+
+static bool receive_line(Transfer *transfer, Text line) {
+    transfer->reply.header_bytes += line.length;
+    if (transfer->reply.header_bytes > HEADERS_LIMIT)
+        return transfer_fail(transfer, "the response's headers are larger than the limit of 1 MiB");
+    if (!transfer_charge(transfer, line.length + (2 * sizeof(Header))))
+        return false;
+    if (transfer->reply.head_complete)
+        return true; // a trailer
+    if (transfer->response->status == 0)
+        return read_status_line(transfer, line);
+    return line.bytes[0] == '\r' || line.bytes[0] == '\n' ? finish_head(transfer)
+                                                          : read_header(transfer, line);
+}
+
+size_t reply_receive_header(char *bytes, size_t size, size_t count, void *context) {
+    return receive_line(context, (Text){bytes, size * count}) ? size * count : CURL_WRITEFUNC_ERROR;
+}
+
+// Decompressing can go on for long without a wait, so the time is checked here too.
+static bool receive_piece(Transfer *transfer, Text piece) {
+    Reply *reply = &transfer->reply;
+    if (reply->body_bytes && !transfer_check_time(transfer))
+        return false;
+    reply->body_bytes += piece.length;
+    if (reply->body_bytes > transfer->request->settings->max_body)
+        return refuse_body(transfer);
+    if (reply->redirects)
+        return true;
+    if (!transfer_charge(transfer, piece.length))
+        return false;
+    buffer_add(&transfer->response->body, piece);
+    return !transfer->response->body.failed || transfer_fail_memory(transfer);
+}
+
+size_t reply_receive_body(char *bytes, size_t size, size_t count, void *context) {
+    return receive_piece(context, (Text){bytes, size * count}) ? size * count : CURL_WRITEFUNC_ERROR;
+}

@@ -1,0 +1,11 @@
+// AWS Signature Version 4. libcurl has its own, but version 7.88 neither sorts nor escapes the query and
+// leaves out the content hash that S3 requires, so real services refuse many of its signatures.
+#pragma once
+
+#include "http/hop.h"
+
+#include <time.h>
+
+// Replaces `headers` with a longer list that signs the hop. A date or content hash among them is kept.
+// False when memory runs out.
+MUST_USE bool sigv4_sign(Arena *arena, const Hop *hop, const AwsLogin *login, time_t now, Headers *headers);
