@@ -1,0 +1,132 @@
+// The syntax tree. It lives in one arena and borrows the source.
+//
+// Whatever can repeat without nesting (statements, operators of one level, links of a chain, `else if`) is
+// a list through `next`, so the tree's depth is bounded by NESTING_LIMIT and it can be walked by recursion.
+#pragma once
+
+#include "base/table.h"
+#include "lang/syntax/lexer.h"
+
+enum { NESTING_LIMIT = 256 };
+
+// A name or a string, stored once a tree.
+typedef struct {
+    Text text;      // followed by a NUL
+    uint32_t index; // from 0, for tables beside the tree
+} Symbol;
+
+typedef enum {
+    OPERATOR_NONE,
+    OPERATOR_ADD,
+    OPERATOR_SUBTRACT,
+    OPERATOR_MULTIPLY,
+    OPERATOR_DIVIDE,
+    OPERATOR_REMAINDER,
+    OPERATOR_POWER,
+    OPERATOR_SHIFT_LEFT,
+    OPERATOR_SHIFT_RIGHT,
+    OPERATOR_BIT_AND,
+    OPERATOR_BIT_OR,
+    OPERATOR_BIT_XOR,
+    OPERATOR_RANGE,
+    OPERATOR_INCLUSIVE_RANGE,
+    OPERATOR_EQUAL,
+    OPERATOR_NOT_EQUAL,
+    OPERATOR_LESS,
+    OPERATOR_LESS_EQUAL,
+    OPERATOR_GREATER,
+    OPERATOR_GREATER_EQUAL,
+    OPERATOR_AND,
+    OPERATOR_OR,
+    OPERATOR_COALESCE,
+    OPERATOR_IN,
+    OPERATOR_NOT_IN,
+    OPERATOR_NOT,
+} Operator;
+
+const char *operator_spelling(Operator operation);
+
+static inline bool operator_compares(Operator operation) {
+    return operation >= OPERATOR_EQUAL && operation <= OPERATOR_GREATER_EQUAL;
+}
+
+// Each kind lists the fields that it uses; [brackets] mark one that may be NULL.
+typedef enum {
+    NODE_UNIT,
+    NODE_BOOL,      // integer
+    NODE_INTEGER,   // integer
+    NODE_FLOAT,     // number
+    NODE_CHARACTER, // integer
+    NODE_STRING,    // name
+    NODE_TEMPLATE,  // items
+    NODE_ARRAY,     // items
+    NODE_MAP,       // items, each an ENTRY
+    NODE_ENTRY,     // name, value
+    NODE_NAME,      // name: one that is being declared, or a part of a module path
+    NODE_VARIABLE,  // name, [path]
+    NODE_THIS,
+    NODE_CALL,     // name, [path], items, source of the first item; `flag`: in the caller's scope
+    NODE_UNARY,    // operation, value
+    NODE_BINARY,   // value, then items, each an OPERAND; `operation` is that of the last
+    NODE_OPERAND,  // operation, value. The operands of && || and ?? are never mixed with others.
+    NODE_CHAIN,    // value, then items, each one of the next three; their `flag` is `?.` or `?[`
+    NODE_PROPERTY, // name
+    NODE_INDEX,    // value
+    NODE_METHOD,   // name, items
+    NODE_CLOSURE,  // items (the parameters), body
+    NODE_BLOCK,    // items
+    NODE_IF,       // items, each a BRANCH
+    NODE_BRANCH,   // [value] (the condition; none for `else`), body
+    NODE_SWITCH,   // value, items, each a CASE
+    NODE_CASE,     // items (the patterns; none for `_`), [value] (the guard), body
+    NODE_WHILE,    // [value] (none for `loop`), body
+    NODE_DO,       // body, value; `flag`: until
+    NODE_FOR,      // items (the variable and the counter), value, body
+    NODE_BREAK,    // [value]
+    NODE_CONTINUE,
+    NODE_RETURN,   // [value]
+    NODE_THROW,    // [value]
+    NODE_TRY,      // body, [items] (the variable), value (the catch block)
+    NODE_LET,      // name, [value]; `flag`: const
+    NODE_ASSIGN,   // body (the target), operation (NONE for `=`), value
+    NODE_IMPORT,   // value, [name]
+    NODE_EXPORT,   // value (a LET or a VARIABLE), name (the name outside)
+    NODE_FUNCTION, // name, items (the parameters), body, [path] (the type of `this`); `flag`: private
+} NodeKind;
+
+typedef struct Node {
+    NodeKind kind;
+    Operator operation;
+    Position position; // of the operator, name or keyword that errors point at
+    uint32_t count;    // of items
+    bool flag;
+    bool pure;     // evaluating it changes no variable
+    bool constant; // a literal, or an array or a map of only those
+    bool has_eval; // a statement that calls `eval` outside any block of its own
+    struct Node *next;
+    struct Node *items;
+    struct Node *value;
+    struct Node *body;
+    struct Node *path;
+    const Symbol *name;
+    union {
+        int64_t integer;
+        double number;
+        Text source;
+    };
+} Node;
+
+// Where its first token stands.
+Position node_start(const Node *node);
+
+// `Tree tree = {0}` is empty. A limit may be set on its arena before parsing.
+typedef struct {
+    Arena arena;
+    Table symbols;
+    Node *body;      // a BLOCK
+    Node *functions; // a list
+} Tree;
+
+// `is_eval` refuses definitions of functions and allows `this`.
+MUST_USE bool tree_parse(Tree *tree, Text source, bool is_eval, SyntaxError *error);
+void tree_free(Tree *tree);

@@ -1,0 +1,227 @@
+#include "lang/syntax/scanning.h"
+
+#include "base/utf8.h"
+
+typedef struct {
+    Text spelling;
+    TokenKind kind;
+} Spelling;
+
+#define SPELLING(name, text) {{text, sizeof(text) - 1}, TOKEN_##name},
+
+static const Spelling PUNCTUATION_SPELLINGS[] = {PUNCTUATION(SPELLING)};
+
+// clang-format off
+static const Spelling WORDS[] = {
+    KEYWORDS(SPELLING)
+    SPELLING(BUILT_IN, "print") SPELLING(BUILT_IN, "debug") SPELLING(BUILT_IN, "eval") SPELLING(BUILT_IN, "Fn")
+    SPELLING(BUILT_IN, "is_def_var") SPELLING(BUILT_IN, "is_def_fn")
+    SPELLING(BUILT_IN_METHOD, "type_of") SPELLING(BUILT_IN_METHOD, "call") SPELLING(BUILT_IN_METHOD, "curry")
+    SPELLING(BUILT_IN_METHOD, "is_shared")
+    SPELLING(RESERVED, "var") SPELLING(RESERVED, "static") SPELLING(RESERVED, "shared")
+    SPELLING(RESERVED, "goto") SPELLING(RESERVED, "match") SPELLING(RESERVED, "case")
+    SPELLING(RESERVED, "public") SPELLING(RESERVED, "protected") SPELLING(RESERVED, "new")
+    SPELLING(RESERVED, "use") SPELLING(RESERVED, "with") SPELLING(RESERVED, "is") SPELLING(RESERVED, "module")
+    SPELLING(RESERVED, "package") SPELLING(RESERVED, "super") SPELLING(RESERVED, "thread")
+    SPELLING(RESERVED, "spawn") SPELLING(RESERVED, "go") SPELLING(RESERVED, "await")
+    SPELLING(RESERVED, "async") SPELLING(RESERVED, "sync") SPELLING(RESERVED, "yield")
+    SPELLING(RESERVED, "default") SPELLING(RESERVED, "void") SPELLING(RESERVED, "null")
+    SPELLING(RESERVED, "nil")
+};
+// clang-format on
+
+// Other languages' operators, which deserve better than being read as two of ours.
+static const struct {
+    const char *spelling;
+    const char *message;
+} FOREIGN_OPERATORS[] = {
+    {"===", "'===' is not a valid operator. Should it be '=='?"},
+    {"!==", "'!==' is not a valid operator. Should it be '!='?"},
+    {"++", "Unknown operator: '++'"},
+    {"--", "Unknown operator: '--'"},
+    {"->", "'->' is not a valid symbol"},
+    {"<-", "'<-' is not a valid symbol. Should it be '<=' or '< -'?"},
+    {":=", "':=' is not a valid assignment operator. Should it be '='?"},
+    {"...", "Unknown operator: '...'"},
+};
+
+bool syntax_error(SyntaxError *error, Position position, const char *format, ...) {
+    if (error->message.length || error->message.failed)
+        return false;
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&error->message, format, arguments);
+    va_end(arguments);
+    error->position = position;
+    return false;
+}
+
+uint32_t lexer_take(Lexer *lexer) {
+    uint32_t character = utf8_next(lexer->source, &lexer->offset);
+    if (character == '\n')
+        lexer->position = (Position){lexer->position.line + 1, 1};
+    else
+        lexer->position.column++;
+    return character;
+}
+
+static bool comes_next(const Lexer *lexer, const char *text) {
+    for (size_t index = 0; text[index]; index++)
+        if (lexer_peek(lexer, index) != text[index])
+            return false;
+    return true;
+}
+
+bool lexer_accept(Lexer *lexer, const char *text) {
+    if (!comes_next(lexer, text))
+        return false;
+    for (; *text; text++)
+        lexer_take(lexer);
+    return true;
+}
+
+Text lexer_spelling(const Lexer *lexer) {
+    const char *start = lexer->token.spelling.bytes;
+    return (Text){start, (size_t)(lexer->source.bytes + lexer->offset - start)};
+}
+
+static void skip_line(Lexer *lexer) {
+    while (!lexer_at_end(lexer) && lexer_peek(lexer, 0) != '\n')
+        lexer_take(lexer);
+}
+
+// As in Rhai, the end of the file ends a comment too.
+static void skip_block_comment(Lexer *lexer) {
+    for (size_t depth = 1; depth && !lexer_at_end(lexer);) {
+        if (lexer_accept(lexer, "/*"))
+            depth++;
+        else if (lexer_accept(lexer, "*/"))
+            depth--;
+        else
+            lexer_take(lexer);
+    }
+}
+
+static void skip_space(Lexer *lexer) {
+    for (;;) {
+        char byte = lexer_peek(lexer, 0);
+        if (byte == ' ' || byte == '\n' || byte == '\t' || byte == '\r' || byte == '\f')
+            lexer_take(lexer);
+        else if (lexer_accept(lexer, "//"))
+            skip_line(lexer);
+        else if (lexer_accept(lexer, "/*"))
+            skip_block_comment(lexer);
+        else
+            return;
+    }
+}
+
+static bool is_word_byte(char byte) {
+    return is_letter(byte) || is_digit(byte) || byte == '_';
+}
+
+TokenKind word_kind(Text word) {
+    for (size_t index = 0; index < COUNT_OF(WORDS); index++)
+        if (text_equals(WORDS[index].spelling, word))
+            return WORDS[index].kind;
+    // A name has a letter, and no digit before the first one.
+    bool has_letter = false;
+    for (size_t index = 0; index < word.length; index++) {
+        char byte = word.bytes[index];
+        has_letter |= is_letter(byte);
+        if (has_letter ? !is_word_byte(byte) : byte != '_')
+            return TOKEN_ERROR;
+    }
+    return has_letter ? TOKEN_NAME : TOKEN_ERROR;
+}
+
+static TokenKind scan_word(Lexer *lexer) {
+    while (is_word_byte(lexer_peek(lexer, 0)))
+        lexer_take(lexer);
+    Text word = lexer_spelling(lexer);
+    TokenKind kind = word_kind(word);
+    if (kind == TOKEN_ERROR)
+        return LEXER_FAIL(lexer, lexer->token.position, "Variable name is not proper: '%.*s'",
+                          TEXT_ARGUMENTS(word));
+    return kind;
+}
+
+static TokenKind scan_punctuation(Lexer *lexer) {
+    for (size_t index = 0; index < COUNT_OF(FOREIGN_OPERATORS); index++)
+        if (comes_next(lexer, FOREIGN_OPERATORS[index].spelling))
+            return LEXER_FAIL(lexer, lexer->position, "%s", FOREIGN_OPERATORS[index].message);
+    for (size_t index = 0; index < COUNT_OF(PUNCTUATION_SPELLINGS); index++) {
+        const Spelling *candidate = &PUNCTUATION_SPELLINGS[index];
+        if (candidate->kind == TOKEN_NOT_IN && is_word_byte(lexer_peek(lexer, 3)))
+            continue;
+        if (lexer_accept(lexer, candidate->spelling.bytes))
+            return candidate->kind;
+    }
+    uint32_t character = lexer_take(lexer);
+    if (character < ' ' || (character >= 0x7F && character <= 0xA0) || character == 0xFEFF)
+        return LEXER_FAIL(lexer, lexer->token.position, "Unexpected character U+%04X", character);
+    return LEXER_FAIL(lexer, lexer->token.position,
+                      character == '?' ? "Unknown operator: '%.*s'" : "Unexpected '%.*s'",
+                      TEXT_ARGUMENTS(lexer_spelling(lexer)));
+}
+
+static TokenKind scan_token(Lexer *lexer) {
+    char byte = lexer_peek(lexer, 0);
+    if (lexer_at_end(lexer))
+        return TOKEN_END;
+    if (is_digit(byte))
+        return scan_number(lexer);
+    if (is_word_byte(byte))
+        return scan_word(lexer);
+    if (byte == '"')
+        return scan_string(lexer);
+    if (byte == '\'')
+        return scan_character(lexer);
+    if (byte == '#' && (lexer_peek(lexer, 1) == '#' || lexer_peek(lexer, 1) == '"'))
+        return scan_raw_string(lexer);
+    if (!lexer_accept(lexer, "`"))
+        return scan_punctuation(lexer);
+    (void)(lexer_accept(lexer, "\n") || lexer_accept(lexer, "\r\n"));
+    return scan_template(lexer);
+}
+
+static void finish_token(Lexer *lexer, TokenKind kind) {
+    lexer->token.kind = lexer->scratch.failed ? LEXER_FAIL(lexer, lexer->position, "Out of memory") : kind;
+    lexer->token.spelling = lexer_spelling(lexer);
+    lexer->token.text = buffer_text(&lexer->scratch);
+}
+
+static void begin_token(Lexer *lexer) {
+    buffer_clear(&lexer->scratch);
+    lexer->token =
+        (Token){.position = lexer->position, .spelling.bytes = lexer->source.bytes + lexer->offset};
+}
+
+void lexer_advance(Lexer *lexer) {
+    if (lexer->token.kind == TOKEN_ERROR)
+        return;
+    skip_space(lexer);
+    begin_token(lexer);
+    finish_token(lexer, scan_token(lexer));
+}
+
+void lexer_resume_template(Lexer *lexer) {
+    begin_token(lexer);
+    finish_token(lexer, scan_template(lexer));
+}
+
+void lexer_join_negative_number(Lexer *lexer) {
+    if (is_digit(lexer_peek(lexer, 0)))
+        finish_token(lexer, scan_number(lexer));
+}
+
+void lexer_start(Lexer *lexer, Text source, SyntaxError *error) {
+    *lexer = (Lexer){.source = source, .position = {1, 1}, .error = error};
+    if (lexer_accept(lexer, "#!"))
+        skip_line(lexer);
+    lexer_advance(lexer);
+}
+
+void lexer_free(Lexer *lexer) {
+    buffer_free(&lexer->scratch);
+}
