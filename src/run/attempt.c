@@ -125,7 +125,8 @@ static bool attempt_run(const Run *run, const PlannedTest *planned, Outcome *out
         outcome->status = attempt.steps.verdict.status;
         again = deserves_retry(&attempt, outcome);
         recorded =
-            again ? remember_failure(&attempt, outcome, earlier) : show_last_attempt(&attempt, outcome);
+            session_review_secrets(attempt.steps.session) &&
+            (again ? remember_failure(&attempt, outcome, earlier) : show_last_attempt(&attempt, outcome));
     }
     attempt_close(&attempt);
     if (!recorded)

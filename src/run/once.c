@@ -40,7 +40,7 @@ static Steps steps_of_suite(const Run *run, const SuiteState *state) {
 static void report_hook_failure(Run *run, const SuiteState *state, const Verdict *verdict,
                                 Buffer *abort_error) {
     StageError failure = stage_error_begin(state, abort_error ? "before_all" : "after_all", abort_error);
-    if (!verdict ||
+    if (!verdict || !session_review_secrets(state->session) ||
         !verdict_show_evidence(verdict, state->session, state->secrets, run->options->keep_all_exchanges,
                                &failure.arena, &failure.evidence))
         failure.evidence = (Evidence){.message = TEXT(OUT_OF_MEMORY)};
