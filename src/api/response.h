@@ -31,3 +31,5 @@ static inline int64_t response_duration_ms(const Response *response) {
 MUST_USE bool response_new(Heap *heap, HttpResponse *http, Value *result);
 // The body as well-formed UTF-8, which lasts as long as the response.
 MUST_USE bool response_text(Heap *heap, Response *response, Text *text);
+// Sets the call's result to a map from each name to its first value.
+MUST_USE bool call_return_pairs(Call *call, Headers headers);
