@@ -5,6 +5,7 @@
 #include "cli/earlier.h"
 #include "cli/output.h"
 #include "http/settings.h"
+#include "run/ports.h"
 #include "suite/discovery.h"
 
 #include <unistd.h>
@@ -12,7 +13,9 @@
 bool check_client_settings(const Data *table, Text directory, Position *where, Buffer *error) {
     Arena scratch = {0};
     HttpSettings settings = http_settings_default();
-    bool ok = http_settings_apply(&settings, table, directory, &scratch, where, error);
+    Data filled = *table;
+    bool ok = ports_expand_data(&(Ports){.stand_in = 1}, &scratch, &filled, error) &&
+              http_settings_apply(&settings, &filled, directory, &scratch, where, error);
     arena_free(&scratch);
     return ok;
 }

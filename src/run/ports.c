@@ -47,7 +47,7 @@ static const Port *ports_find(const Ports *ports, Text name) {
 }
 
 static bool ports_add_number(Ports *ports, Text name, Buffer *out, Buffer *error) {
-    const Port *known = ports_find(ports, name);
+    const Port *known = ports->stand_in ? &(Port){.number = ports->stand_in} : ports_find(ports, name);
     Port port = known ? *known : (Port){.name = name};
     if (!known && !port_bind(&port, error))
         return false;

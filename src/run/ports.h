@@ -17,6 +17,7 @@ typedef struct {
 typedef struct Ports {
     const struct Ports *outer; // or NULL
     LIST(Port) chosen;
+    int stand_in; // if not 0, every placeholder becomes this and nothing is bound: for checking a value early
 } Ports;
 
 // Unbinds the ports, for the harness to take.
