@@ -26,8 +26,7 @@ static bool push(Call *call) {
 static bool insert(Call *call) {
     Array *array = call->arguments[0].array;
     size_t index = call_start(call, 1, array->count);
-    return heap_charge(call->heap, array->count - index) &&
-           array_splice(call->heap, array, index, 0, &call->arguments[2], 1);
+    return array_splice(call->heap, array, index, 0, &call->arguments[2], 1);
 }
 
 static bool pad(Call *call) {
@@ -56,9 +55,7 @@ static bool remove_at(Call *call, int64_t position) {
     if (!position_find(position, array->count, &index))
         return true;
     call->result = value_retain(array->items[index]);
-    // Removing the first item moves no others.
-    return heap_charge(call->heap, index == 0 ? 1 : array->count - index) &&
-           array_splice(call->heap, array, index, 1, NULL, 0);
+    return array_splice(call->heap, array, index, 1, NULL, 0);
 }
 
 static bool shift(Call *call) {

@@ -85,8 +85,7 @@ static bool contains(Call *call) {
 }
 
 static bool splice_bytes(Call *call, size_t start, size_t removed, Text inserted) {
-    return call_charge_bytes(call, length_of(call->arguments[0]) - start + inserted.length) &&
-           string_splice(call->heap, &call->arguments[0], start, removed, inserted);
+    return string_splice(call->heap, &call->arguments[0], start, removed, inserted);
 }
 
 static bool push(Call *call) {

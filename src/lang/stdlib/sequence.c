@@ -11,26 +11,21 @@ static Span span_from(Value items, size_t start) {
     return (Span){start, count_of(items) - start};
 }
 
-static bool charge(Call *call, size_t count) {
-    return call->arguments[0].type == TYPE_ARRAY ? heap_charge(call->heap, count)
-                                                 : call_charge_bytes(call, count);
-}
-
 // Sets the result to a copy of some of the receiver's items.
 static bool return_copy(Call *call, Span span) {
     Value items = call->arguments[0];
-    if (!charge(call, span.length))
-        return false;
     if (items.type == TYPE_ARRAY)
-        return array_from(call->heap, items.array->items + span.start, span.length, &call->result);
-    return blob_new(call->heap, (Text){items.string->bytes + span.start, span.length}, &call->result);
+        return heap_charge(call->heap, span.length) &&
+               array_from(call->heap, items.array->items + span.start, span.length, &call->result);
+    return call_charge_bytes(call, span.length) &&
+           blob_new(call->heap, (Text){items.string->bytes + span.start, span.length}, &call->result);
 }
 
-// Replaces a span of `target` with the items of `inserted`, which is of the same type, or unit for none.
-static bool replace_span(Call *call, Value *target, Span span, Value inserted) {
+// Replaces a span of the receiver with the items of `inserted`, which is of the same type, or unit for none.
+static bool replace_span(Call *call, Span span, Value inserted) {
+    Value *target = &call->arguments[0];
     size_t count = inserted.type == TYPE_UNIT ? 0 : count_of(inserted);
-    if (!charge(call, count_of(*target) - span.start + count))
-        return false;
+
     if (target->type == TYPE_ARRAY)
         return array_splice(call->heap, target->array, span.start, span.length,
                             count ? inserted.array->items : NULL, count);
@@ -39,7 +34,7 @@ static bool replace_span(Call *call, Value *target, Span span, Value inserted) {
 }
 
 static bool cut(Call *call, Span span) {
-    return replace_span(call, &call->arguments[0], span, value_unit());
+    return replace_span(call, span, value_unit());
 }
 
 static bool length(Call *call) {
@@ -65,13 +60,12 @@ static bool keep_last(Call *call) {
 }
 
 static bool append(Call *call) {
-    return replace_span(call, &call->arguments[0], (Span){count_of(call->arguments[0]), 0},
-                        call->arguments[1]);
+    return replace_span(call, (Span){count_of(call->arguments[0]), 0}, call->arguments[1]);
 }
 
 static bool splice_items(Call *call) {
     Span span = call_span(call, 1, count_of(call->arguments[0]));
-    return replace_span(call, &call->arguments[0], span, call->arguments[call->count - 1]);
+    return replace_span(call, span, call->arguments[call->count - 1]);
 }
 
 static bool extract(Call *call) {

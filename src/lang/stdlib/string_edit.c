@@ -9,10 +9,8 @@ static bool keep_only(Call *call, Text piece) {
     Value *string = &call->arguments[0];
     size_t start = call_offset_of(call, piece);
     size_t end = start + piece.length;
-    if (!string_splice(call->heap, string, end, string->string->length - end, TEXT("")))
-        return false;
-    return start == 0 ||
-           (call_charge_bytes(call, end) && string_splice(call->heap, string, 0, start, TEXT("")));
+    return string_splice(call->heap, string, end, string->string->length - end, TEXT("")) &&
+           string_splice(call->heap, string, 0, start, TEXT(""));
 }
 
 static bool keep_characters(Call *call, Span span) {
