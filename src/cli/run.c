@@ -52,7 +52,7 @@ static int run_selection(const Invocation *invocation, Selection *selection, Buf
     RunOptions options = invocation->run;
     ReportOptions report = invocation->report;
     if (!read_client_flags(&flags, invocation, error) ||
-        !rerun_words(invocation, &catalog->tests, &catalog->arena, &report.rerun_words, error))
+        !rerun_words(invocation, &catalog->tests, &catalog->arena, &options.rerun_words, error))
         return abandon(invocation);
     options.http = flags.table.table.count > 0 ? &flags.table : NULL;
     report.shard =

@@ -44,7 +44,10 @@ typedef struct {
     int attempts;
     int worker; // from 0
     int part;   // in a merged run, which of the reports it came from, from 1; else 0
-    Text rerun; // the command that runs only this test; if it is empty, the reports work it out
+    // The command that runs only this test. If it is empty, the reports work it out, and end it with the
+    // words.
+    Text rerun;
+    Strings rerun_words;
 } Outcome;
 
 // A failed harness or once-a-run hook.

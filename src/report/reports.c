@@ -208,7 +208,7 @@ static void send_entry(Reports *reports, const Entry *entry) {
 }
 
 void reports_run_started(Reports *reports, const Test *const *tests, size_t count) {
-    reports->out_of_memory |= !results_start(&reports->results, tests, count, reports->options.rerun_words);
+    reports->out_of_memory |= !results_start(&reports->results, tests, count);
     for (size_t i = 0; i < reports->count; i++) {
         Report *report = &reports->items[i];
         if (report->renderer->start) {

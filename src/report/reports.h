@@ -29,9 +29,6 @@ typedef struct {
     ColorChoice color;
     Verbosity verbosity;
     Shard shard;
-    // What a rerun command must repeat to run a test the same way, unquoted and one argument each:
-    // "--env-file", "staging.toml". They are shown, so none may hold a secret.
-    Strings rerun_words;
     // Reports that were read. One that is an output too is kept until its replacement is whole.
     Strings inputs;
 } ReportOptions;

@@ -101,15 +101,15 @@ static void add_exclusions(Reruns *reruns, const Test *test, Buffer *out) {
     }
 }
 
-void reruns_add_command(Reruns *reruns, const Test *test, Buffer *out) {
+void reruns_add_command(Reruns *reruns, const Test *test, Strings words, Buffer *out) {
     const char *path = test->suite->path;
     buffer_add_string(out, path[0] == '-' ? "snag run ./" : "snag run ");
     add_word(out, path);
     buffer_add_string(out, " --regex");
     add_filter(out, "-k", test->id);
     add_exclusions(reruns, test, out);
-    for (size_t i = 0; i < reruns->words.count; i++) {
+    for (size_t i = 0; i < words.count; i++) {
         buffer_add_byte(out, ' ');
-        add_word(out, reruns->words.items[i]);
+        add_word(out, words.items[i]);
     }
 }

@@ -4,11 +4,10 @@
 #include "base/table.h"
 #include "suite/suite.h"
 
-// Set the first three members, which are borrowed, and zero the rest.
+// Set the first two members, which are borrowed, and zero the rest.
 typedef struct {
     const Test *const *tests;
     size_t test_count;
-    Strings words; // go at the end of each command
 
     bool indexed; // on first use, so that a green run pays nothing
     Table namesakes;
@@ -16,5 +15,5 @@ typedef struct {
 } Reruns;
 
 void reruns_free(Reruns *reruns);
-// Adds one line for a POSIX shell. Running out of memory fails the buffer.
-void reruns_add_command(Reruns *reruns, const Test *test, Buffer *out);
+// Adds one line for a POSIX shell, which ends with the words. Running out of memory fails the buffer.
+void reruns_add_command(Reruns *reruns, const Test *test, Strings words, Buffer *out);

@@ -35,8 +35,8 @@ static SuiteResults *find_suite(Results *results, const char *path, const char *
     return suite;
 }
 
-bool results_start(Results *results, const Test *const *tests, size_t count, Strings rerun_words) {
-    results->reruns = (Reruns){.tests = tests, .test_count = count, .words = rerun_words};
+bool results_start(Results *results, const Test *const *tests, size_t count) {
+    results->reruns = (Reruns){.tests = tests, .test_count = count};
     results->selected = count;
     for (size_t i = 0; i < count; i++) {
         SuiteResults *suite = find_suite(results, tests[i]->suite->path, tests[i]->suite->title);
@@ -75,6 +75,7 @@ static const Entry *add_entry(Results *results, Entry *entry, const char *suite_
     suite->duration_ms += entry->outcome.duration_ms;
     entry->suite = suite;
     entry->outcome.arena = (Arena){0};
+    entry->outcome.rerun_words = (Strings){0};
     if (entry->kind != ENTRY_TEST) {
         entry->id = suite->path;
         entry->position = results->selected + results->tally.problems;
@@ -95,7 +96,7 @@ const Entry *results_add_test(Results *results, const Outcome *outcome) {
                    .outcome = *outcome};
     Buffer rerun = {0};
     if (status_is_red(outcome->status) && outcome->rerun.length == 0) {
-        reruns_add_command(&results->reruns, test, &rerun);
+        reruns_add_command(&results->reruns, test, outcome->rerun_words, &rerun);
         entry.outcome.rerun = buffer_text(&rerun);
     }
     const Entry *added = add_entry(results, &entry, test->suite->path, test->suite->title);

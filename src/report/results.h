@@ -64,7 +64,7 @@ void results_free(Results *results);
 
 // These return false, or NULL, when memory runs out. An entry lasts until the next one is added, and may
 // borrow from the argument that it was made from.
-MUST_USE bool results_start(Results *results, const Test *const *tests, size_t count, Strings rerun_words);
+MUST_USE bool results_start(Results *results, const Test *const *tests, size_t count);
 const Entry *results_add_test(Results *results, const Outcome *outcome);
 const Entry *results_add_stage(Results *results, const StageError *error);
 const Entry *results_add_interrupt(Results *results, int signal_number);

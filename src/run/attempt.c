@@ -101,9 +101,29 @@ static bool remember_failure(const Attempt *attempt, Outcome *outcome, Messages 
            LIST_PUSH(earlier, message);
 }
 
+// A `--var` may have become secret only when the script used it, as a bearer token for instance.
+static bool show_rerun_words(const Attempt *attempt, Outcome *outcome) {
+    Strings words = attempt->run->options->rerun_words;
+    if (words.count == 0 || !status_is_red(outcome->status))
+        return true;
+    const char **shown = ARENA_NEW(&outcome->arena, const char *, words.count);
+    for (size_t i = 0; shown && i < words.count; i++) {
+        Text word = text_of(words.items[i]);
+        size_t name_length = strcspn(word.bytes, "=");
+        Buffer masked = {0};
+        buffer_add(&masked, text_slice(word, 0, name_length));
+        secrets_mask(attempt->secrets, text_slice(word, name_length, word.length), &masked);
+        shown[i] = arena_take_buffer(&outcome->arena, &masked);
+    }
+    if (!outcome->arena.failed)
+        outcome->rerun_words = (Strings){shown, words.count};
+    return !outcome->arena.failed;
+}
+
 static bool show_last_attempt(const Attempt *attempt, Outcome *outcome) {
     const Verdict *verdict = &attempt->steps.verdict;
-    return verdict_show_warnings(verdict, attempt->secrets, &outcome->arena, &outcome->warnings) &&
+    return show_rerun_words(attempt, outcome) &&
+           verdict_show_warnings(verdict, attempt->secrets, &outcome->arena, &outcome->warnings) &&
            verdict_show_evidence(verdict, attempt->steps.session, attempt->secrets,
                                  attempt->run->options->keep_all_exchanges, &outcome->arena,
                                  &outcome->evidence);

@@ -20,6 +20,9 @@ typedef struct {
     bool keep_all_exchanges; // -vv
     size_t memory_limit;
     const Data *http; // a table of the client settings on the command line, or NULL
+    // What a rerun command must repeat to run a test the same way, unquoted and one argument each:
+    // "--env-file", "staging.toml". Each test masks its own secrets in what follows a `=`.
+    Strings rerun_words;
 } RunOptions;
 
 // Sends every event from run started to run finished, and handles SIGINT and SIGTERM meanwhile. False if
