@@ -1,0 +1,95 @@
+"""How a failure shows its requests, and that its curl command repeats the last one."""
+
+import re
+import subprocess
+
+import pytest
+
+from support import response
+
+HOSTILE = '-@it\'s $HOME `id` "q" \\n %s 100% ! é\u2028\x1b[2J\t\r\n##teamcity[x]'
+
+
+def exchanges(project, script, *arguments, files=None):
+    project.suite(files=files, t=script)
+    return project.results(*arguments, code=1)["t"]["exchanges"]
+
+
+def repeat(project, shell):
+    """Runs the command of the human report, and returns it."""
+    command = re.search(r"^ *((?:printf .* \| )?curl .*)$", project.run("--show-secrets", code=1), re.M)[1]
+    assert command.isprintable()
+    subprocess.run(
+        [shell, "-c", command], cwd=project.dir, env=project.env, capture_output=True, check=True, timeout=20
+    )
+    return command
+
+
+def on_the_wire(request):
+    return [request["method"], request["path"], sorted(request["headers"]), request["bytes"]]
+
+
+@pytest.mark.parametrize("shell", ["sh", "bash"])
+@pytest.mark.parametrize(
+    "request_",
+    [
+        'get(`${base_url}/a b/[1-3]/{x,y}?q=1`).query("t", text)',
+        'head(base_url).header("x-empty", "").header("x-a", "1").header("x-a", "it\'s\\t$x")',
+        'get(base_url).header("accept", ()).header("user-agent", ()).header("host", "example.test")',
+        'delete(base_url).bearer("abcd").cookie("c", "1")',
+        "post(base_url)",
+        "put(base_url)",
+        'get(base_url).body("x")',
+        'post(base_url).body("")',
+        'request("PURGE", base_url).body("@file")',
+        "patch(base_url).json(#{ note: text })",
+        "post(base_url).form(#{ a: text, b: 1 })",
+        "post(base_url).body(text)",
+        'post(base_url).body(text + "\\n")',
+        'post(base_url).body(text + "\\n\\n")',
+        'put(base_url).body(read_bytes("bytes"))',
+        'post(base_url).part("a", text).part("b", "")',
+        'post(base_url).part("f", read_bytes("bytes"), #{ filename: "é.bin", content_type: "image/png" })',
+    ],
+)
+def test_the_curl_command_repeats_the_request(project, server, shell, request_):
+    files = {"text": HOSTILE, "bytes": bytes(range(256)) + b"\x001"}
+    project.suite(files=files, t=f'let text = read_text("text"); {request_}.send();\nthrow 1;')
+    repeat(project, shell)
+    first, second = server.seen
+    assert on_the_wire(second) == on_the_wire(first)
+
+
+@pytest.mark.parametrize("status", [302, 307])
+def test_it_follows_redirects_as_snag_did(project, server, status):
+    server.replies["/old"] = response(status=status, headers=["Location: /new"])
+    project.suite(t="post(`${base_url}/old`).json([1]).send();\nthrow 1;")
+    assert repeat(project, "sh").startswith("curl ")
+    requests = [[request[key] for key in ["method", "path", "body"]] for request in server.seen]
+    assert requests[2:] == requests[:2]
+
+
+@pytest.mark.parametrize("size", [30000, 100000])
+def test_a_body_too_large_to_quote_is_left_to_a_file(project, size):
+    (exchange,) = exchanges(project, f"put(base_url).body(blob({size})).send(); throw 1;")
+    assert exchange["curl"].endswith(f"@body.bin # supply body.bin: its {size} bytes are too many to show")
+    assert exchange["request"]["body"] == f"({size} bytes of binary data)"
+
+
+def test_the_last_request_before_the_failure_is_shown_in_full(project):
+    script = "on_teardown(|| get(`${base_url}/c`).send()); get(`${base_url}/a`).send(); get(`${base_url}/b`).send(); throw 1;"
+    assert [(e["url"][-1], bool(e.get("curl"))) for e in exchanges(project, script)] == [
+        ("a", False),
+        ("b", True),
+        ("c", False),
+    ]
+    assert all(exchange["curl"] for exchange in exchanges(project, script, "-vv"))
+
+
+def test_a_reply_is_cut_to_a_screenful(project, server):
+    headers = ["Long: " + "é" * 3000, *(f"X-{n}: 1" for n in range(60))]
+    server.replies["/"] = response("line\n" * 100, headers=headers)
+    shown = exchanges(project, "get(base_url).send(); throw 1;")[0]["response"]
+    assert shown["body"] == "line\n" * 30 + "… (500 bytes total)"
+    assert shown["headers"][1]["value"] == "é" * 500 + "…"
+    assert shown["headers"][40:] == [{"name": "…", "value": "22 more"}]

@@ -1,0 +1,351 @@
+#include "base/json_writer.h"
+#include "base/utf8.h"
+#include "secrets/encoding.h"
+#include "secrets/excerpt.h"
+#include "secrets/fields.h"
+#include "secrets/names.h"
+
+#include <ctype.h>
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
+
+typedef struct {
+    Secrets *secrets;
+    Buffer out;
+} Fixture;
+
+static int set_up(void **state) {
+    static const char *const exempt[] = {"next_page_token", "invalid", "theme"};
+    Fixture *fixture = calloc(1, sizeof *fixture);
+    fixture->secrets =
+        secrets_create(&(SecretsOptions){.not_secret = exempt, .not_secret_count = COUNT_OF(exempt)});
+    *state = fixture;
+    return 0;
+}
+
+static int tear_down(void **state) {
+    Fixture *fixture = *state;
+    secrets_destroy(fixture->secrets);
+    buffer_free(&fixture->out);
+    free(fixture);
+    return 0;
+}
+
+static void mark(Fixture *fixture, const char *secret) {
+    assert_true(secrets_add(fixture->secrets, text_of(secret)));
+}
+
+static const char *masked(Fixture *fixture, const char *text) {
+    buffer_clear(&fixture->out);
+    secrets_mask(fixture->secrets, text_of(text), &fixture->out);
+    return buffer_string(&fixture->out);
+}
+
+static const char *masked_body(Fixture *fixture, const char *body) {
+    buffer_clear(&fixture->out);
+    secrets_mask_body(fixture->secrets, text_of(body), strlen(body), &fixture->out);
+    return buffer_string(&fixture->out);
+}
+
+static const char *masked_header(Fixture *fixture, const char *name, const char *value) {
+    buffer_clear(&fixture->out);
+    secrets_mask_header(fixture->secrets, (Header){text_of(name), text_of(value)}, &fixture->out);
+    return buffer_string(&fixture->out);
+}
+
+static void values_under_four_characters_are_not_searched_for(void **state) {
+    mark(*state, "äöü");
+    mark(*state, "abcd");
+    assert_string_equal(masked(*state, "äöü abc abcd"), "äöü abc ***");
+}
+
+static void overlapping_secrets_leave_nothing_between_them(void **state) {
+    mark(*state, "abcdef");
+    mark(*state, "defghi");
+    mark(*state, "xyxy");
+    assert_string_equal(masked(*state, "<abcdefghi> <xyxyxy> <abcdefabcdef>"), "<***> <***> <******>");
+}
+
+static void each_spelling_becomes_one_mask(void **state) {
+    mark(*state, "pä\"ss &/😀");
+    static const char *const spellings[] = {
+        "p%C3%A4%22ss%20%26%2F%F0%9F%98%80",
+        "p%c3%a4%22ss+%26/%f0%9f%98%80",
+        "p%25C3%25A4%2522ss%2520%2526%252F%25F0%259F%2598%2580",
+        "p\\u00e4\\\"ss \\u0026\\/\\uD83D\\uDE00",
+        "p\\u{e4}\\\\\\\"ss &/\\u{1f600}",
+        "p\\xc3\\xa4\"ss &/😀",
+        "p&#228;&quot;ss &amp;&#x2F;😀",
+        "cMOkInNzICYv8J+YgA==",
+        "cMOkInNzICYv8J-YgA",
+        "cMOkInNzICYv8J%2BYgA%3D%3D",
+        "70c3a422737320262ff09f9880",
+    };
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        assert_string_equal(masked(*state, spellings[i]), "***");
+}
+
+static void a_secret_from_a_file_is_found_trimmed_and_line_by_line(void **state) {
+    mark(*state, "first line\r\nsecond line\n");
+    assert_string_equal(masked(*state, "first line\r\nsecond line."), "***.");
+    assert_string_equal(masked(*state, "  second line"), "  ***");
+}
+
+static void every_string_and_number_of_a_variable_is_secret(void **state) {
+    Fixture *fixture = *state;
+    Arena arena = {0};
+    Data data;
+    assert_true(
+        data_from_json(&arena, TEXT("{\"name\": [\"word\", 4711, 12.75, true]}"), &data, &fixture->out));
+    assert_true(secrets_add_data(fixture->secrets, &data));
+    assert_string_equal(masked(fixture, "name word 4711 12.75 true"), "name *** *** *** true");
+    arena_free(&arena);
+}
+
+static void exemptions_hold_for_inferred_secrets_alone(void **state) {
+    Fixture *fixture = *state;
+    assert_true(secrets_add_inferred(fixture->secrets, TEXT("NEXT_PAGE_TOKEN"), TEXT("page-2")));
+    assert_true(secrets_add_inferred(fixture->secrets, TEXT("authorization"), TEXT("Bearer invalid")));
+    assert_true(secrets_add_inferred(fixture->secrets, TEXT("Authorization"), TEXT("Token abcd")));
+    assert_string_equal(masked(fixture, "page-2, Bearer invalid, abcd"), "page-2, Bearer invalid, ***");
+    mark(fixture, "invalid");
+    assert_string_equal(masked(fixture, "Bearer invalid"), "Bearer ***");
+}
+
+static void secrets_are_inherited_through_every_level(void **state) {
+    Fixture *root = *state;
+    mark(root, "from the root");
+    Secrets *middle = secrets_create(&(SecretsOptions){.inherited = root->secrets});
+    Fixture leaf = {secrets_create(&(SecretsOptions){.inherited = middle})};
+    mark(&leaf, "from the leaf");
+    assert_string_equal(masked(&leaf, "from the root, from the leaf"), "***, ***");
+    assert_string_equal(masked(root, "from the leaf"), "from the leaf");
+    secrets_destroy(leaf.secrets);
+    secrets_destroy(middle);
+    buffer_free(&leaf.out);
+}
+
+static void names_are_read_as_words(void **state) {
+    (void)state;
+    static const char *const sensitive[] = {
+        "password",     "X-Api-Key",       "accessToken", "APIKey",      "xAPIKey",
+        "apikey",       "api_key",         "DB_PW",       "user[pass]",  "pAsSwOrD",
+        "oauth2token2", "X-Amz-Signature", "PGPASSWORD",  "Credentials",
+    };
+    static const char *const harmless[] = {
+        "",          "bypass", "passenger", "tokenizer",  "max_tokens",
+        "secretary", "key",    "api",       "api_monkey", "upward",
+    };
+    for (size_t i = 0; i < COUNT_OF(sensitive); i++)
+        if (!name_is_sensitive(text_of(sensitive[i])))
+            fail_msg("%s is sensitive", sensitive[i]);
+    for (size_t i = 0; i < COUNT_OF(harmless); i++)
+        if (name_is_sensitive(text_of(harmless[i])))
+            fail_msg("%s is harmless", harmless[i]);
+    assert_true(name_has_word(TEXT("STRIPE_KEY"), TEXT("key")));
+    assert_false(name_has_word(TEXT("KEYBOARD"), TEXT("key")));
+}
+
+static void bodies_and_urls_are_masked_by_name(void **state) {
+    static const char *const cases[][2] = {
+        {"{\"a\": 1, \"token\" : \"x\\\"y\", \"b\": 2}", "{\"a\": 1, \"token\" : \"***\", \"b\": 2}"},
+        {"{\"pw\":1234,\"secret\":null}", "{\"pw\":***,\"secret\":null}"},
+        {"{\"credentials\":{\"a\":[\"}\"]},\"b\":2}", "{\"credentials\":***,\"b\":2}"},
+        {"{\"pass\\u0077ord\":\"x\"}", "{\"pass\\u0077ord\":\"***\"}"},
+        {"{\"echo\":\"{\\\"token\\\":\\\"x\\\"}\"}", "{\"echo\":\"{\\\"token\\\":\\\"***\\\"}\"}"},
+        {"{\"token\":\"cut short", "{\"token\":\"***"},
+        {"{\"next_page_token\":\"x\",\"token\":\"invalid\"}",
+         "{\"next_page_token\":\"x\",\"token\":\"invalid\"}"},
+        {"user=a&user%5Bpassword%5D=b c&n=1", "user=a&user%5Bpassword%5D=***&n=1"},
+        {"{\"url\":\"/a?api_key=x\",\"n\":1}", "{\"url\":\"/a?api_key=***\",\"n\":1}"},
+        {"http://me:p@ss@host/a?b=c&token=d#access_token=e",
+         "http://me:***@host/a?b=c&token=***#access_token=***"},
+        {"http://host:80/a@b?to=%2Fx%3Ftoken%3Dy", "http://host:80/a@b?to=%2Fx%3Ftoken%3D***"},
+        {"tests: pass=3", "tests: pass=3"},
+        {"--b\r\nContent-Disposition: form-data; name=\"pw\"\r\n\r\nx\r\ny\r\n--b\r\n"
+         "Content-Disposition: form-data; name=\"a\"\r\n\r\nz\r\n--b--\r\n",
+         "--b\r\nContent-Disposition: form-data; name=\"pw\"\r\n\r\n***\r\n--b\r\n"
+         "Content-Disposition: form-data; name=\"a\"\r\n\r\nz\r\n--b--\r\n"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_string_equal(masked_body(*state, cases[i][0]), cases[i][1]);
+}
+
+static void headers_are_masked_by_name(void **state) {
+    assert_string_equal(masked_header(*state, "Cookie", "a=1; theme=dark; b=x=y"),
+                        "a=***; theme=dark; b=***");
+    assert_string_equal(masked_header(*state, "set-cookie", "a=1; Path=/"), "a=***; Path=/");
+    assert_string_equal(masked_header(*state, "authorization", "Bearer t"), "***");
+    assert_string_equal(masked_header(*state, "authorization", "Bearer invalid"), "Bearer invalid");
+    assert_string_equal(masked_header(*state, "X-Api-Key", "k"), "***");
+    assert_string_equal(masked_header(*state, "link", "</a?token=t>; rel=next"), "</a?token=***>; rel=next");
+    assert_string_equal(masked_header(*state, "accept", "text/csv"), "text/csv");
+}
+
+static void no_cut_shows_part_of_a_secret_whenever_it_was_marked(void **state) {
+    (void)state;
+    Text text = TEXT("....SECRET%20VALUE....");
+    for (size_t start = 0; start < text.length; start++) {
+        for (size_t end = start + 1; end <= text.length; end++) {
+            Fixture late = {secrets_create(&(SecretsOptions){0})};
+            Cuts cuts = {0};
+            Buffer excerpts = {0};
+            cuts_add_excerpt(&cuts, late.secrets, text, (Span){start, end}, &excerpts);
+            mark(&late, "SECRET VALUE");
+            assert_true(cuts_review(&cuts, late.secrets));
+            assert_null(strpbrk(masked(&late, buffer_string(&excerpts)), "SECRTVALU%20"));
+            buffer_clear(&excerpts);
+            cuts_add_excerpt(&cuts, late.secrets, text, (Span){start, end}, &excerpts);
+            assert_null(strpbrk(buffer_string(&excerpts), "SECRTVALU%20"));
+            buffer_free(&excerpts);
+            cuts_free(&cuts);
+            buffer_free(&late.out);
+            secrets_destroy(late.secrets);
+        }
+    }
+}
+
+// The property: no encoding of a random secret survives.
+
+typedef void Encoder(uint64_t *seed, Text text, Buffer *out);
+
+static uint32_t draw(uint64_t *seed, uint32_t count) {
+    *seed = *seed * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
+    return (uint32_t)(*seed >> 33) % count;
+}
+
+static void add_random_secret(uint64_t *seed, Buffer *out) {
+    static const uint32_t awkward[] = {' ', '+',  '%', '\\', '"',    '/',    '&',
+                                       '=', '\n', 1,   0xE9, 0x20AC, 0x1F600};
+    for (uint32_t count = 4 + draw(seed, 30); count > 0; count--)
+        buffer_add_character(out,
+                             draw(seed, 3) ? '!' + draw(seed, 94) : awkward[draw(seed, COUNT_OF(awkward))]);
+}
+
+// Each encoder escapes what it must, and some of the rest as the seed has it.
+static void encode_percent(uint64_t *seed, Text text, Buffer *out) {
+    for (size_t i = 0; i < text.length; i++) {
+        unsigned char byte = (unsigned char)text.bytes[i];
+        if (byte == ' ' && draw(seed, 2))
+            buffer_add_byte(out, '+');
+        else if (byte == '%' || byte >= 0x80 || (!isalnum(byte) && draw(seed, 3)))
+            buffer_printf(out, draw(seed, 2) ? "%%%02X" : "%%%02x", byte);
+        else
+            buffer_add_byte(out, (char)byte);
+    }
+}
+
+static void encode_json(uint64_t *seed, Text text, Buffer *out) {
+    for (size_t offset = 0; offset < text.length;) {
+        size_t start = offset;
+        uint32_t character = utf8_next(text, &offset);
+        if (draw(seed, 4))
+            buffer_add_json_escaped(out, text_slice(text, start, offset));
+        else if (character > 0xFFFF)
+            buffer_printf(out, "\\u%04x\\u%04X", 0xD7C0 + (character >> 10), 0xDC00 + (character & 0x3FF));
+        else
+            buffer_printf(out, "\\u%04x", character);
+    }
+}
+
+static void encode_debug(uint64_t *seed, Text text, Buffer *out) {
+    for (size_t offset = 0; offset < text.length;) {
+        uint32_t character = utf8_next(text, &offset);
+        if (character == '"' || character == '\\')
+            buffer_printf(out, "\\%c", (char)character);
+        else if (character < ' ' || (character >= 0x80 && draw(seed, 2)))
+            buffer_printf(out, "\\u{%x}", character);
+        else
+            buffer_add_character(out, character);
+    }
+}
+
+static void encode_in_layers(uint64_t *seed, Buffer *text) {
+    static Encoder *const encoders[] = {encode_percent, encode_json, encode_debug};
+    for (uint32_t layers = draw(seed, 4); layers > 0; layers--) {
+        Buffer encoded = {0};
+        encoders[draw(seed, COUNT_OF(encoders))](seed, buffer_text(text), &encoded);
+        buffer_free(text);
+        *text = encoded;
+    }
+}
+
+static void no_layers_of_escapes_hide_a_secret(void **state) {
+    (void)state;
+    for (uint64_t round = 0; round < 3000; round++) {
+        uint64_t seed = round;
+        Fixture fixture = {secrets_create(&(SecretsOptions){0})};
+        Buffer secret = {0};
+        Buffer text = {0};
+        add_random_secret(&seed, &secret);
+        mark(&fixture, buffer_string(&secret));
+        encode_in_layers(&seed, &secret);
+        buffer_printf(&text, "«%s»", buffer_string(&secret));
+        assert_string_equal(masked(&fixture, buffer_string(&text)), "«***»");
+        buffer_free(&text);
+        buffer_free(&secret);
+        buffer_free(&fixture.out);
+        secrets_destroy(fixture.secrets);
+    }
+}
+
+// Returns how many of the digits hold a bit of anything but the secret.
+static size_t encode_among_other_bytes(uint64_t *seed, Text secret, Buffer *digits) {
+    Buffer bytes = {0};
+    size_t lead = draw(seed, 7);
+    for (size_t i = 0; i < lead; i++)
+        buffer_add_byte(&bytes, (char)draw(seed, 256));
+    buffer_add(&bytes, secret);
+    for (size_t i = draw(seed, 7); i > 0; i--)
+        buffer_add_byte(&bytes, (char)draw(seed, 256));
+    buffer_add_base64(digits, buffer_text(&bytes));
+    buffer_free(&bytes);
+    for (size_t i = draw(seed, 2) ? 0 : digits->length; i < digits->length; i++)
+        if (digits->bytes[i] == '+' || digits->bytes[i] == '/')
+            digits->bytes[i] = digits->bytes[i] == '+' ? '-' : '_';
+    return digits->length - (8 * (lead + secret.length) / 6 - (8 * lead + 5) / 6);
+}
+
+static void base64_hides_no_secret_at_any_alignment(void **state) {
+    (void)state;
+    for (uint64_t round = 0; round < 3000; round++) {
+        uint64_t seed = round;
+        Fixture fixture = {secrets_create(&(SecretsOptions){0})};
+        Buffer secret = {0};
+        Buffer digits = {0};
+        add_random_secret(&seed, &secret);
+        mark(&fixture, buffer_string(&secret));
+        size_t others = encode_among_other_bytes(&seed, buffer_text(&secret), &digits);
+        assert_non_null(strstr(masked(&fixture, buffer_string(&digits)), MASK));
+        assert_in_range(fixture.out.length, 0, others + strlen(MASK));
+        encode_in_layers(&seed, &digits);
+        assert_non_null(strstr(masked(&fixture, buffer_string(&digits)), MASK));
+        buffer_free(&digits);
+        buffer_free(&secret);
+        buffer_free(&fixture.out);
+        secrets_destroy(fixture.secrets);
+    }
+}
+
+#define TEST(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(values_under_four_characters_are_not_searched_for),
+        TEST(overlapping_secrets_leave_nothing_between_them),
+        TEST(each_spelling_becomes_one_mask),
+        TEST(a_secret_from_a_file_is_found_trimmed_and_line_by_line),
+        TEST(every_string_and_number_of_a_variable_is_secret),
+        TEST(exemptions_hold_for_inferred_secrets_alone),
+        TEST(secrets_are_inherited_through_every_level),
+        TEST(names_are_read_as_words),
+        TEST(bodies_and_urls_are_masked_by_name),
+        TEST(headers_are_masked_by_name),
+        TEST(no_cut_shows_part_of_a_secret_whenever_it_was_marked),
+        TEST(no_layers_of_escapes_hide_a_secret),
+        TEST(base64_hides_no_secret_at_any_alignment),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
