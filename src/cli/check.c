@@ -17,7 +17,7 @@ typedef struct {
 
 static void print_finding(const Checker *checker, const char *path, const ScriptFailure *failure) {
     Buffer out = {0};
-    buffer_add_label(&out, "error", LABEL_ERROR, checker->color);
+    buffer_add_label(&out, "error", INK_RED, checker->color);
     buffer_add_safe(&out, text_of(checker->test->qualified_id));
     buffer_add_string(&out, ": ");
     buffer_add_safe(&out, failure->message);
@@ -49,7 +49,7 @@ static void check_hooks(Checker *checker, Hooks hooks) {
 
 static void print_ok(const Checker *checker) {
     Buffer out = {0};
-    buffer_add_label(&out, "ok", LABEL_GOOD, checker->color);
+    buffer_add_label(&out, "ok", INK_GREEN, checker->color);
     buffer_add_safe(&out, text_of(checker->test->qualified_id));
     buffer_add_byte(&out, '\n');
     print_diagnostic(&out);

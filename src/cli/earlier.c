@@ -75,7 +75,7 @@ static bool check_none_lost(const Earlier *earlier, const char *path, Buffer *er
                       path);
     }
     if (lost > 1)
-        fail_with(error, " (nor were %zu more)", lost - 1);
+        fail_with(error, " (1 of %zu missing)", lost);
     return lost == 0;
 }
 

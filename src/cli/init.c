@@ -1,6 +1,7 @@
 #include "base/file.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "report/rerun.h"
 
 #include <sys/stat.h>
 
@@ -78,7 +79,7 @@ static void add_advice(Buffer *out, const Starter *starter) {
     buffer_printf(&advice, "Set `base_url` in %s to the address of your service, then run:\n\n",
                   starter->manifest);
     buffer_printf(&advice, "    snag run %s", starter->manifest[0] == '-' ? "-- " : "");
-    buffer_add_string(&advice, starter->manifest);
+    buffer_add_shell_word(&advice, starter->manifest);
     buffer_add_string(&advice, "\n\nTo aim a single run elsewhere, add --var base_url=http://localhost:3000");
     buffer_add_safe_lines(out, "", buffer_text(&advice));
     out->failed |= advice.failed;

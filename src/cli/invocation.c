@@ -1,6 +1,7 @@
 #include "cli/invocation.h"
 
 #include "base/suggest.h"
+#include "base/utf8.h"
 #include "cli/choices.h"
 #include "cli/commands.h"
 #include "cli/readers.h"
@@ -44,9 +45,9 @@ static Text long_name(const char *argument) {
 }
 
 // getopt_long accepts abbreviations, which the next new option could break, so names are matched here.
-static OptionCursor find_long(const char *argument) {
-    for (OptionCursor at = {0}; is_long(argument) && option_next(&at);)
-        if (text_is(long_name(argument), at.option->name))
+static OptionCursor find_name(Text name) {
+    for (OptionCursor at = {0}; option_next(&at);)
+        if (text_is(name, at.option->name))
             return at;
     return (OptionCursor){0};
 }
@@ -58,21 +59,26 @@ static OptionCursor find_letter(int letter) {
     return (OptionCursor){0};
 }
 
+// In `-vx` it is the letter that is unknown.
+static Text unknown_name(const char *argument, int letter) {
+    const char *start = is_long(argument) ? NULL : strchr(argument + 1, letter);
+    size_t length = 0;
+    if (!start)
+        return long_name(argument);
+    utf8_next(text_of(start), &length);
+    return (Text){start, length};
+}
+
 static bool fail_unknown(const Parser *parser, const char *argument, int letter) {
     Suggestion suggestion = {.wrong = long_name(argument)};
-    for (OptionCursor at = {0}; option_next(&at);) {
-        if (text_is(suggestion.wrong, at.option->name))
-            return fail_with(parser->error, "unknown option `-%s`; did you mean `--%s`?", at.option->name,
-                             at.option->name);
+    for (OptionCursor at = {0}; option_next(&at);)
         suggestion_consider(&suggestion, text_of(at.option->name));
-    }
-    if (is_long(argument))
-        fail_with(parser->error, "unknown option `--%.*s`", TEXT_ARGUMENTS(suggestion.wrong));
-    else
-        fail_with(parser->error, "unknown option `-%c`", letter);
+    Text name = unknown_name(argument, letter);
+    fail_with(parser->error, "unknown option `%s%.*s`; ", is_long(argument) ? "--" : "-",
+              TEXT_ARGUMENTS(name));
     if (suggestion.best.bytes)
-        return fail_with(parser->error, "; did you mean `--%.*s`?", TEXT_ARGUMENTS(suggestion.best));
-    return fail_with(parser->error, "; `snag --help` lists the options");
+        return fail_with(parser->error, "did you mean `--%.*s`?", TEXT_ARGUMENTS(suggestion.best));
+    return fail_with(parser->error, "`snag --help` lists the options");
 }
 
 static bool fail_without_value(const Parser *parser, const Option *option) {
@@ -93,10 +99,27 @@ static bool store(Parser *parser, const Option *option, const char *value) {
     return ok;
 }
 
+static bool take_value(Parser *parser, const Option *option, const char *argument, bool separate) {
+    const char *value = optarg;
+    if (!separate && !is_long(argument) && value[0] == '=')
+        value++;
+    // `--report --fail-fast` has lost its file, as when a shell variable is empty.
+    bool is_option = separate && is_long(value) && find_name(long_name(value)).option;
+    if (is_option || (value[0] == '\0' && (option->traits & OPTION_TAKES_FILE)))
+        return fail_without_value(parser, option);
+    return store(parser, option, value);
+}
+
 // `argument` is the word that held the option, and `next` the one after it.
 static bool take_option(Parser *parser, int code, const char *argument, const char *next) {
     int letter = code == '?' || code == ':' ? optopt : code;
-    OptionCursor found = is_long(argument) ? find_long(argument) : find_letter(letter);
+    OptionCursor found = find_name(long_name(argument));
+    // Otherwise `-tag smoke` would select the tag `ag`.
+    if (found.option && !is_long(argument))
+        return fail_with(parser->error, "unknown option `-%s`; did you mean `--%s`?", found.option->name,
+                         found.option->name);
+    if (!is_long(argument))
+        found = find_letter(letter);
     const Option *option = found.option;
     if (!option)
         return fail_unknown(parser, argument, letter);
@@ -104,18 +127,10 @@ static bool take_option(Parser *parser, int code, const char *argument, const ch
         return fail_with(parser->error, "`--%s` takes no value", option->name);
     if (!LIST_PUSH(&parser->used, found))
         return fail_out_of_memory(parser->error);
-    if (!option->value_name)
-        return store(parser, option, NULL);
-
-    const char *value = optarg;
-    // `--report --fail-fast` has lost its file, as when a shell variable is empty.
-    if (code == ':' || (value == next && find_long(value).option))
+    if (code == ':')
         return fail_without_value(parser, option);
-    if (value != next && !is_long(argument) && value[0] == '=')
-        value++;
-    if (value[0] == '\0' && (option->traits & OPTION_TAKES_FILE))
-        return fail_without_value(parser, option);
-    return store(parser, option, value);
+    return option->value_name ? take_value(parser, option, argument, optarg == next)
+                              : store(parser, option, NULL);
 }
 
 static bool take_operand(Parser *parser, const char *word) {
@@ -174,6 +189,10 @@ static bool check_operands(const Invocation *invocation, Buffer *error) {
     return true;
 }
 
+static bool note_input(Invocation *invocation, const char *path, Buffer *error) {
+    return !path || read_strings(&(OptionUse){invocation, &invocation->report.inputs, path, error});
+}
+
 static bool settle_combinations(Invocation *invocation, Buffer *error) {
     if (invocation->quiet && invocation->report.verbosity != VERBOSITY_NORMAL)
         return fail_with(error, "`--quiet` cannot be used with `--verbose`");
@@ -182,7 +201,8 @@ static bool settle_combinations(Invocation *invocation, Buffer *error) {
     if (invocation->quiet)
         invocation->report.verbosity = VERBOSITY_QUIET;
     invocation->run.keep_all_exchanges = invocation->report.verbosity == VERBOSITY_EXCHANGES;
-    return true;
+    return note_input(invocation, invocation->timings, error) &&
+           note_input(invocation, invocation->rerun_failed, error);
 }
 
 bool invocation_parse(Invocation *invocation, int count, char **arguments, Buffer *error) {

@@ -31,7 +31,7 @@ int main(int count, char **arguments) {
     int code = invocation_parse(&invocation, count, arguments, &error) ? execute(&invocation, &error)
                                                                        : EXIT_NOT_MADE;
     if (error.length > 0 || error.failed)
-        print_labelled("Error", LABEL_ERROR, error_message(&error), invocation.report.color);
+        print_labelled("Error", INK_RED, error_message(&error), invocation.report.color);
     buffer_free(&error);
     invocation_free(&invocation);
     return code;

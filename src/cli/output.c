@@ -23,16 +23,14 @@ void print_diagnostic(Buffer *text) {
     buffer_free(text);
 }
 
-void buffer_add_label(Buffer *buffer, const char *label, LabelColor label_color, bool color) {
-    if (color)
-        buffer_printf(buffer, "\033[1;%dm%s\033[0m: ", label_color, label);
-    else
-        buffer_printf(buffer, "%s: ", label);
+void buffer_add_label(Buffer *buffer, const char *label, Ink ink, bool color) {
+    buffer_add_inked(buffer, label, ink, color);
+    buffer_add_string(buffer, ": ");
 }
 
-void print_labelled(const char *label, LabelColor label_color, const char *message, ColorChoice choice) {
+void print_labelled(const char *label, Ink ink, const char *message, ColorChoice choice) {
     Buffer text = {0};
-    buffer_add_label(&text, label, label_color, color_wanted(choice, STDERR_FILENO));
+    buffer_add_label(&text, label, ink, color_wanted(choice, STDERR_FILENO));
     buffer_add_safe_lines(&text, "", text_of(message));
     print_diagnostic(&text);
 }

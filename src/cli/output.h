@@ -9,9 +9,7 @@ MUST_USE int print_output(Buffer *text, Buffer *error);
 // Writes the text to stderr and frees it. If that fails there is nowhere to say so.
 void print_diagnostic(Buffer *text);
 
-typedef enum { LABEL_ERROR = 31, LABEL_GOOD = 32, LABEL_WARNING = 33 } LabelColor;
-
 // Adds "LABEL: ", with the label in colour if `color` is set.
-void buffer_add_label(Buffer *buffer, const char *label, LabelColor label_color, bool color);
+void buffer_add_label(Buffer *buffer, const char *label, Ink ink, bool color);
 // Prints "LABEL: MESSAGE" on stderr. The message may be foreign text, of several lines.
-void print_labelled(const char *label, LabelColor label_color, const char *message, ColorChoice choice);
+void print_labelled(const char *label, Ink ink, const char *message, ColorChoice choice);

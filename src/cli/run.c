@@ -26,13 +26,7 @@ static bool read_client_flags(ClientFlags *flags, const Invocation *invocation, 
 
 // A report of an earlier run must not pass for the report of one that could not be made.
 static int abandon(const Invocation *invocation) {
-    const char *inputs[2];
-    size_t count = 0;
-    if (invocation->timings)
-        inputs[count++] = invocation->timings;
-    if (invocation->rerun_failed)
-        inputs[count++] = invocation->rerun_failed;
-    reports_remove_stale(&invocation->report, (Strings){inputs, count});
+    reports_remove_stale(&invocation->report, invocation->report.inputs);
     return EXIT_NOT_MADE;
 }
 

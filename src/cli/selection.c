@@ -63,7 +63,7 @@ static bool report_empty(const Invocation *invocation, size_t found, Buffer *err
     if (invocation->fail_on_empty)
         fail_with(error, "%s, and --fail-on-empty is set", error_message(&message));
     else
-        print_labelled("warning", LABEL_WARNING, error_message(&message), invocation->report.color);
+        print_labelled("warning", INK_YELLOW, error_message(&message), invocation->report.color);
     buffer_free(&message);
     return !invocation->fail_on_empty;
 }

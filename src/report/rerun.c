@@ -58,7 +58,7 @@ static void add_quoted(Buffer *out, Text word) {
     }
 }
 
-static void add_word(Buffer *out, const char *word) {
+void buffer_add_shell_word(Buffer *out, const char *word) {
     bool plain = *word != '\0';
     for (const char *next = word; *next && plain; next++) {
         plain = isalnum((unsigned char)*next) || strchr("_-+=./:,@%", *next);
@@ -104,12 +104,12 @@ static void add_exclusions(Reruns *reruns, const Test *test, Buffer *out) {
 void reruns_add_command(Reruns *reruns, const Test *test, Strings words, Buffer *out) {
     const char *path = test->suite->path;
     buffer_add_string(out, path[0] == '-' ? "snag run ./" : "snag run ");
-    add_word(out, path);
+    buffer_add_shell_word(out, path);
     buffer_add_string(out, " --regex");
     add_filter(out, "-k", test->id);
     add_exclusions(reruns, test, out);
     for (size_t i = 0; i < words.count; i++) {
         buffer_add_byte(out, ' ');
-        add_word(out, words.items[i]);
+        buffer_add_shell_word(out, words.items[i]);
     }
 }
