@@ -1,0 +1,128 @@
+"""Splitting a run over many machines, joining the parts, and running the failures again."""
+
+import json
+import subprocess
+
+import pytest
+
+from support import ROOT, markdown, ping
+from support.waiting import PATIENCE
+
+
+def selected(project, *arguments):
+    return [test["test_id"] for test in json.loads(project.run("list", "-f", "json", *arguments))]
+
+
+def rewrite_tests(project, name, change):
+    report = json.loads(project.read(name))
+    for test in report["tests"]:
+        test.update(change(test))
+    project.write(name, json.dumps(report))
+
+
+@pytest.fixture
+def ten(project):
+    project.suite(
+        **{f"t{number}": ping(f"t{number}") + ("throw 1;" if number == 5 else "") for number in range(10)}
+    )
+    return project
+
+
+def test_parts_are_even_and_the_same_for_any_seed_spelling_or_command(ten):
+    parts = [selected(ten, "--shard", f"{index}/3") for index in (1, 2, 3)]
+    assert parts == [["t0", "t3", "t6", "t9"], ["t1", "t4", "t7"], ["t2", "t5", "t8"]]
+    assert sorted(ten.results("suite.toml", "--shard", "2/3", "--seed", "9")) == parts[1]
+    assert ten.run("check", "--shard", "2/3") == "checked 3 test(s): no errors\n"
+
+
+def test_it_is_the_selection_that_is_split(ten):
+    assert selected(ten, "--regex", "-k", "[036]", "--shard", "2/3") == ["t3"]
+
+
+def test_serial_tests_go_to_the_first_part(project):
+    serial = ("", "parallel_safe = false")
+    project.suite(a="", b=serial, c=serial, d=serial, e="")
+    assert [selected(project, "--shard", part) for part in ("1/2", "2/2")] == [["b", "c", "d"], ["a", "e"]]
+
+
+def test_a_part_runs_only_the_hooks_of_its_own_suites(project):
+    project.write("t.snag", "")
+    for name in "ab":
+        project.write(f"{name}.snag", ping(name))
+        project.write(
+            f"{name}.snag.toml", f'before_all = "{name}.snag"\ntest = [{{ id = "t", file = "t.snag" }}]'
+        )
+    project.run("--shard", "2/2", "--var", f"base_url={project.server.url}")
+    assert project.server.paths() == ["/b"]
+
+
+def test_an_empty_part_still_writes_a_report_to_merge(project):
+    project.suite(t="")
+    for index in (1, 2):
+        project.run("--shard", f"{index}/2", "--report", f"{index}.json")
+    assert "1 passed" in project.run("merge", "1.json", "2.json")
+    assert selected(project, "--shard", "2000000000/2000000000") == []
+
+
+def test_timings_balance_the_parts(ten):
+    ten.run("suite.toml", "--report", "old.json", code=1)
+    rewrite_tests(ten, "old.json", lambda test: {"duration_ms": 900 if test["test_id"] == "t7" else 100})
+    assert selected(ten, "--shard", "1/2", "--timings", "old.json") == ["t7"]
+    assert len(selected(ten, "--shard", "2/2", "--timings", "old.json")) == 9
+
+
+@pytest.mark.parametrize("option", ["--timings", "--rerun-failed"])
+@pytest.mark.parametrize("content", [None, "{", "<testsuites/>"])
+def test_an_earlier_report_that_cannot_be_read_is_an_error(ten, option, content):
+    if content:
+        ten.write("old.json", content)
+    ten.run(option, "old.json", code=2)
+    assert "old.json" in ten.stderr
+    assert ten.server.seen == []
+
+
+def test_parts_of_different_splits_do_not_merge(ten):
+    ten.run("--dry-run", "--shard", "1/2", "--report", "1.json")
+    ten.run("--dry-run", "--shard", "2/2", "--report", "2.json", "-e", "t0")
+    ten.run("merge", "1.json", "2.json", code=2)
+    assert "2.json" in ten.stderr
+
+
+def test_the_documented_gnu_parallel_recipe_runs_each_test_once(ten):
+    (recipe,) = [
+        block.text for block in markdown.blocks(ROOT / "docs/ci.md") if block.text.startswith("parallel ")
+    ]
+    environment = ten.env | {"PATH": f"{ten.binary.parent}:{ten.env['PATH']}", "HOME": str(ten.dir.parent)}
+    result = subprocess.run(
+        ["sh", "-c", recipe], cwd=ten.dir, env=environment, capture_output=True, text=True, timeout=PATIENCE
+    )
+    assert result.returncode == 1, result.stderr
+    assert "9 passed; 1 failed" in result.stdout.splitlines()[-1]
+    assert sorted(ten.server.paths()) == [f"/t{number}" for number in range(10)]
+
+
+@pytest.mark.parametrize("form", ["json", "jsonl"])
+def test_rerun_failed_keeps_what_failed_or_never_started(project, form):
+    project.suite(passes="", skips='skip("not today");', fails="throw 1;", waits="")
+    project.run("-j", "1", "--fail-fast", "--report", f"{form}:old", code=1)
+    assert selected(project, "suite.toml", "--rerun-failed", "old") == ["fails", "waits"]
+    assert selected(project, "--rerun-failed", "old", "-e", "fails") == ["waits"]
+
+
+def test_a_rerun_can_replace_the_report_that_it_reads(ten):
+    ten.run("--report", "last.json", code=1)
+    ten.write("t5.snag", "")
+    assert "1 passed" in ten.run("--rerun-failed", "last.json", "--report", "last.json")
+    assert selected(ten, "--rerun-failed", "last.json") == []
+
+
+def test_a_failed_test_that_has_gone_is_an_error(project):
+    project.suite(a="throw 1;", b="throw 1;", c="")
+    project.run("-j", "1", "--report", "old.json", code=1)
+    project.suite(a="", b="")
+    assert selected(project, "--rerun-failed", "old.json") == ["a", "b"]
+    project.suite(c="")
+    project.run("--rerun-failed", "old.json", code=2)
+    assert project.stderr == (
+        "Error: cannot rerun `./suite.toml::a` from old.json: no such test was found (1 of 2 missing)\n"
+    )
