@@ -26,7 +26,8 @@ struct Session {
     Vm *vm;
     struct HttpClient *client; // NULL until session_client is first called
     Output output;
-    Cuts cuts; // of the excerpts in messages
+    size_t reserved_for_secrets; // of the heap's limit
+    Cuts cuts;                   // of the excerpts in messages
     LIST(TeardownCallback) callbacks;
     RegexCache regexes;
     WrittenSnapshots snapshots;
@@ -41,5 +42,7 @@ static inline Session *call_session(const Call *call) {
 // The session's client, which starts on first use. NULL, with an error raised, if it cannot.
 struct HttpClient *session_client(Session *session);
 
+// Marks `value` as secret. False with an error raised.
+MUST_USE bool call_mark_secret(Call *call, Text value);
 // Marks `value` as secret unless `not_secret` exempts it or its `name`. False with an error raised.
 MUST_USE bool call_infer_secret(Call *call, Text name, Text value);

@@ -28,19 +28,14 @@ static bool read_variable(Call *call) {
            (!sensitive || call_infer_secret(call, name, value_text(call->result)));
 }
 
-static bool mark_text(Call *call, Text text) {
-    return heap_charge(call->heap, text.length) &&
-           (secrets_add(call_session(call)->options.secrets, text) || heap_fail(call->heap, FAULT_MEMORY));
-}
-
 // Marks the value as `print` shows it, and a blob's own bytes too.
 static bool mark_scalar(Call *call, Value value) {
-    if (value.type == TYPE_BLOB && !mark_text(call, value_text(value)))
+    if (value.type == TYPE_BLOB && !call_mark_secret(call, value_text(value)))
         return false;
     if (value.type == TYPE_BLOB && value.string->length < 4)
         return true;
     Buffer shown = heap_buffer(call->heap);
-    bool marked = value_display(call->heap, value, &shown) && mark_text(call, buffer_text(&shown));
+    bool marked = value_display(call->heap, value, &shown) && call_mark_secret(call, buffer_text(&shown));
     buffer_free(&shown);
     return marked;
 }

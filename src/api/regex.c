@@ -82,7 +82,9 @@ static const pcre2_code *find_or_compile(Call *call, Text expression) {
         if (text_equals(buffer_text(&cache->entries[i]->expression), expression))
             return cache->entries[i]->code;
     Regex *regex = calloc(1, sizeof *regex);
-    if (regex ? !compile(call, expression, regex) : !heap_fail(call->heap, FAULT_MEMORY)) {
+    if (!regex)
+        heap_fail(call->heap, FAULT_MEMORY);
+    if (!regex || !compile(call, expression, regex)) {
         regex_free(regex);
         return NULL;
     }

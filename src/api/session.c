@@ -3,6 +3,8 @@
 #include "base/utf8.h"
 #include "http/client.h"
 
+enum { SECRET_LIMIT = 256 << 10 };
+
 static void capture_line(void *host, Text line) {
     Session *session = host;
     output_add_line(&session->output, session->options.secrets, line);
@@ -29,6 +31,7 @@ void session_destroy(Session *session) {
     for (size_t i = 0; i < session->callbacks.count; i++)
         value_release(vm_heap(session->vm), session->callbacks.items[i].function);
     heap_unreserve(vm_heap(session->vm), session->callbacks.count * sizeof(TeardownCallback));
+    heap_unreserve(vm_heap(session->vm), session->reserved_for_secrets);
     LIST_FREE(&session->callbacks);
     vm_destroy(session->vm);
     if (session->client)
@@ -52,9 +55,28 @@ HttpClient *session_client(Session *session) {
     return session->client;
 }
 
+// With a NULL `name` the value is not inferred. Its size is limited, since marking cannot be interrupted.
+static bool add_secret(Call *call, const Text *name, Text value) {
+    if (value.length > SECRET_LIMIT)
+        return vm_throw(call->vm, "a secret of %zu bytes is larger than the limit of 256 KiB", value.length);
+    Session *session = call_session(call);
+    Secrets *secrets = session->options.secrets;
+    size_t before = secrets_count(secrets);
+    if (!(name ? secrets_add_inferred(secrets, *name, value) : secrets_add(secrets, value)))
+        return heap_fail(call->heap, FAULT_MEMORY);
+    size_t growth = (secrets_count(secrets) - before) * SECRETS_BYTES_PER_COUNT;
+    if (!heap_reserve(call->heap, growth))
+        return false;
+    session->reserved_for_secrets += growth;
+    return heap_charge(call->heap, growth + value.length);
+}
+
+bool call_mark_secret(Call *call, Text value) {
+    return add_secret(call, NULL, value);
+}
+
 bool call_infer_secret(Call *call, Text name, Text value) {
-    return secrets_add_inferred(call_session(call)->options.secrets, name, value) ||
-           heap_fail(call->heap, FAULT_MEMORY);
+    return add_secret(call, &name, value);
 }
 
 bool session_pop_callback(Session *session, Value *callback, bool *always) {

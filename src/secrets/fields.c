@@ -1,5 +1,6 @@
 #include "secrets/fields.h"
 
+#include "http/url.h"
 #include "secrets/readings.h"
 
 #include <ctype.h>
@@ -30,26 +31,42 @@ static void hide_value(const Secrets *secrets, Text text, Span value, Spans *fou
 
 // Query and form fields
 
+static bool may_be_in_field_name(char byte) {
+    return isalnum((unsigned char)byte) || (unsigned char)byte >= 0x80 || is_one_of(byte, "_-.$+%[]");
+}
+
 // Where the name before the `=` at `equals` starts, or TEXT_NOT_FOUND if this is no field.
 static size_t field_name_start(Text text, size_t equals) {
     size_t start = equals;
-    while (start > 0 &&
-           (isalnum((unsigned char)text.bytes[start - 1]) || is_one_of(text.bytes[start - 1], "_-.$+[]")))
+    while (start > 0 && may_be_in_field_name(text.bytes[start - 1]))
         start--;
     return start == 0 || is_one_of(text.bytes[start - 1], "?&#\"") ? start : TEXT_NOT_FOUND;
 }
 
-// A form written by hand may leave spaces and quotes unescaped; elsewhere they end the URL around a field.
+// The name is decoded by itself, since in a decoded reading an escaped `&` would end the value early.
+static bool field_is_sensitive(const Secrets *secrets, Text name) {
+    if (!memchr(name.bytes, '%', name.length))
+        return secrets_name_is_sensitive(secrets, name);
+    Buffer decoded = {0};
+    buffer_add_url_unescaped(&decoded, name);
+    bool sensitive = decoded.failed || secrets_name_is_sensitive(secrets, buffer_text(&decoded));
+    buffer_free(&decoded);
+    return sensitive;
+}
+
+// A form or URL written by hand may leave quotes unescaped. In other text they end the URL around a field.
 static const char *field_terminators(Text text) {
     size_t equals = find_any(text, 0, "=");
-    return equals < text.length && field_name_start(text, equals) == 0 ? "&\r\n" : "&#\"\\<> \t\r\n";
+    if (equals < text.length && field_name_start(text, equals) == 0)
+        return "&\r\n";
+    return text_starts_with(text, TEXT("http")) ? "&# \t\r\n" : "&#\"\\<> \t\r\n";
 }
 
 static void find_form_fields(const Secrets *secrets, Text text, Spans *found) {
     const char *terminators = field_terminators(text);
     for (size_t at = 0; (at = find_any(text, at, "=")) < text.length; at++) {
         size_t start = field_name_start(text, at);
-        if (start == TEXT_NOT_FOUND || !secrets_name_is_sensitive(secrets, text_slice(text, start, at)))
+        if (start == TEXT_NOT_FOUND || !field_is_sensitive(secrets, text_slice(text, start, at)))
             continue;
         Span value = {at + 1, find_any(text, at + 1, terminators)};
         hide_value(secrets, text, value, found);

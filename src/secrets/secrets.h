@@ -11,6 +11,8 @@
 
 typedef struct Secrets Secrets;
 
+enum { SECRETS_BYTES_PER_COUNT = 32 };
+
 typedef struct {
     const Secrets *inherited;      // what `before_all` marked, or NULL; only read, so threads may share it
     const char *const *not_secret; // the manifest's exempt names and values; borrowed
@@ -48,7 +50,7 @@ bool secrets_exempt_value(const Secrets *secrets, Text value);
 void secrets_find(const Secrets *secrets, Text text, Spans *found);
 // How many bytes beside a cut must be searched to see a secret that lies across it.
 size_t secrets_reach(const Secrets *secrets);
-// Grows whenever a new secret is marked.
+// Grows whenever a new secret is marked. Each step takes at most SECRETS_BYTES_PER_COUNT of memory.
 size_t secrets_count(const Secrets *secrets);
 // Masks exactly this text, in no encoding and whatever its length. False when memory runs out.
 MUST_USE bool secrets_add_fragment(Secrets *secrets, Text fragment);

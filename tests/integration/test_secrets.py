@@ -178,3 +178,8 @@ def test_ids_and_statuses_are_never_masked(project):
         "failed",
         "Runtime error: *** ***",
     ]
+
+
+def test_secrets_are_limited_in_size_and_count_as_memory(project):
+    assert "larger than the limit of 256 KiB" in project.fails("secret(blob(300000));")
+    assert "memory" in project.fails("loop { secret(uuid()); }", "--max-memory", "2MiB")

@@ -163,6 +163,8 @@ static void bodies_and_urls_are_masked_by_name(void **state) {
         {"http://me:p@ss@host/a?b=c&token=d#access_token=e",
          "http://me:***@host/a?b=c&token=***#access_token=***"},
         {"http://host:80/a@b?to=%2Fx%3Ftoken%3Dy", "http://host:80/a@b?to=%2Fx%3Ftoken%3D***"},
+        {"u%5Bpw%5D=a%26b&n=1", "u%5Bpw%5D=***&n=1"},
+        {"http://host/?token=a\"b&n=1", "http://host/?token=***&n=1"},
         {"tests: pass=3", "tests: pass=3"},
         {"--b\r\nContent-Disposition: form-data; name=\"pw\"\r\n\r\nx\r\ny\r\n--b\r\n"
          "Content-Disposition: form-data; name=\"a\"\r\n\r\nz\r\n--b--\r\n",
