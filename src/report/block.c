@@ -143,17 +143,22 @@ void block_add_exchanges(const Block *block, const Evidence *evidence) {
         add_exchange_line(block, exchange);
         if (exchange->detailed) {
             add_message(&inner, "> ", &exchange->request);
+        }
+        if (exchange->detailed && exchange->status) {
+            start_line(&inner, "< ");
+            buffer_printf(block->out, "status %d\n", exchange->status);
             add_message(&inner, "< ", &exchange->response);
         }
     }
 }
 
 // A command has a line to itself, so that a triple click selects it.
-static void add_command(const Block *block, const char *title, Text command) {
+static void add_command(const Block *block, const char *title, Text command, const char *comment) {
     start_section(block, title);
     Block inner = nested(block);
     start_line(&inner, "");
     buffer_add_escaped(block->out, command, escape_for_command);
+    buffer_add_inked(block->out, comment, INK_DIM, block->color && *comment);
     end_line(block);
 }
 
@@ -163,10 +168,8 @@ static void add_requests(const Block *block, const Evidence *evidence) {
     block_add_exchanges(&inner, evidence);
     const ShownExchange *last = evidence_request_to_repeat(evidence);
     if (last) {
-        add_command(block,
-                    last->curl_masked ? "to repeat the request (--show-secrets gives the real command):"
-                                      : "to repeat the request:",
-                    last->curl);
+        add_command(block, "to repeat the request:", last->curl,
+                    last->curl_masked ? " # --show-secrets gives the real command" : "");
     }
 }
 
@@ -188,6 +191,6 @@ void block_add_failure(const Block *block, const Entry *entry) {
         block_add_note(block, "earlier failure", INK_DIM, outcome->earlier_failures.items[i]);
     }
     if (outcome->rerun.length) {
-        add_command(block, "to run only this test:", outcome->rerun);
+        add_command(block, "to run only this test:", outcome->rerun, "");
     }
 }

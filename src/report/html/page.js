@@ -6,6 +6,7 @@ const PAGE_SIZE = 200;
 const OPEN_FAILURES = 10;
 const SLOWEST_COUNT = 10;
 const STATUSES = {
+  error: { label: "ERROR", title: "Errors" },
   failed: { label: "FAIL", title: "Failed" },
   timed_out: { label: "TIME", title: "Timed out" },
   skipped: { label: "SKIP", title: "Skipped" },
@@ -14,8 +15,8 @@ const STATUSES = {
 
 const byId = (id) => document.getElementById(id);
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-const duration = (ms) => (ms < 1000 ? `${ms}ms` : `${(ms / 1000).toFixed(2)}s`);
-const isRed = (entry) => entry.status === "failed" || entry.status === "timed_out";
+const duration = (ms) => (ms < 1000 ? `${ms}ms` : `${(Math.round(ms / 10) / 100).toFixed(2)}s`);
+const isRed = (entry) => ["error", "failed", "timed_out"].includes(entry.status);
 
 // Children are nodes or strings; a falsy one is left out.
 function element(tag, className, ...children) {
@@ -38,7 +39,7 @@ function button(className, onClick, ...children) {
 function toEntry([part, object]) {
   if (!object.stage) return { ...object, part };
   const name = object.stage === "interrupted" ? object.stage : `${object.stage} of ${object.suite}`;
-  return { ...object, name, id: object.suite_path, status: "failed", tags: [], warnings: [], earlier_failures: [] };
+  return { ...object, name, id: object.suite_path, status: "error", tags: [], warnings: [], earlier_failures: [] };
 }
 
 const rank = (entry) => (entry.stage ? 0 : isRed(entry) ? 1 : 2);
@@ -143,7 +144,7 @@ function rowSummary(entry) {
   return element(
     "summary",
     "",
-    element("span", "status", entry.stage ? "ERROR" : STATUSES[entry.status].label),
+    element("span", "status", STATUSES[entry.status].label),
     element("span", "name", entry.name),
     entry.tags.map((tag) => element("span", "badge", tag)),
     entry.attempts > 1 && element("span", "badge skipped", `${entry.attempts} attempts`),
@@ -290,7 +291,7 @@ function drawTimeline() {
   context.scale(devicePixelRatio, devicePixelRatio);
   const matching = new Set(view.matching);
   for (const status of Object.keys(STATUSES).reverse()) {
-    context.fillStyle = getComputedStyle(canvas).getPropertyValue(`--${status}`);
+    context.fillStyle = getComputedStyle(canvas).getPropertyValue(`--${status}-fill`);
     lanes.forEach((lane, index) => {
       for (const test of lane.filter((candidate) => candidate.status === status)) {
         const place = bar(test, width);
