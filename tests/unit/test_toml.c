@@ -84,6 +84,13 @@ static void an_inline_table_may_span_lines(void **state) {
     assert_string_equal(data_get(data_get(&fixture->root, "t"), "b")->text.bytes, "\033A");
 }
 
+static void an_accented_letter_is_not_white_space(void **state) {
+    Fixture *fixture = *state;
+    assert_true(parse(fixture, "t = \"\"\"a\\\n  été\"\"\""));
+    assert_string_equal(data_get(&fixture->root, "t")->text.bytes, "aété");
+    assert_false(parse(fixture, "t = 1 é"));
+}
+
 static void a_syntax_error_has_a_place_and_a_cause(void **state) {
     Fixture *fixture = *state;
     assert_false(parse(fixture, "a = 1\nb 2"));
@@ -157,6 +164,7 @@ int main(void) {
         TEST(members_keep_their_order_and_their_place),
         TEST(dates_and_times_become_rfc_3339_text),
         TEST(an_inline_table_may_span_lines),
+        TEST(an_accented_letter_is_not_white_space),
         TEST(a_syntax_error_has_a_place_and_a_cause),
         TEST(nesting_is_limited_whichever_way_it_is_written),
         TEST(dotted_keys_inside_inline_tables_add_up),
