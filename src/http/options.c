@@ -73,11 +73,15 @@ static void set_plumbing(Transfer *transfer) {
     SET(transfer, CURLOPT_QUICK_EXIT, 1L);
 }
 
+// Servers refuse these methods without a length, even if there is no body.
+static bool sends_length(const Hop *hop) {
+    return hop->body.bytes || text_is(hop->method, "POST") || text_is(hop->method, "PUT") ||
+           text_is(hop->method, "PATCH");
+}
+
 static void set_method_and_body(Transfer *transfer) {
     const Hop *hop = &transfer->hop;
-    bool needs_length =
-        text_is(hop->method, "POST") || text_is(hop->method, "PUT") || text_is(hop->method, "PATCH");
-    if (hop->body.bytes || needs_length) {
+    if (sends_length(hop)) {
         SET(transfer, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)hop->body.length);
         SET(transfer, CURLOPT_POSTFIELDS, hop->body.bytes ? hop->body.bytes : "");
     } else if (text_is(hop->method, "HEAD")) {
@@ -97,11 +101,13 @@ static Text header_line(Arena *arena, Header header) {
 
 // The list lies in the arena, since libcurl only reads it.
 static void set_headers(Transfer *transfer, Headers headers) {
+    // The last two come only with a body, and libcurl searches the list many times over.
     static const char *const UNASKED[] = {
-        "expect:", "accept-encoding:", "content-type:", "proxy-connection:"};
+        "accept-encoding:", "proxy-connection:", "expect:", "content-type:"};
+    size_t unasked_count = sends_length(&transfer->hop) ? COUNT_OF(UNASKED) : 2;
     Headers removed = transfer->hop.removed;
     struct curl_slist *lines =
-        ARENA_NEW(&transfer->arena, struct curl_slist, headers.count + removed.count + COUNT_OF(UNASKED));
+        ARENA_NEW(&transfer->arena, struct curl_slist, headers.count + removed.count + unasked_count);
     if (!lines)
         return;
     size_t count = 0;
@@ -113,7 +119,7 @@ static void set_headers(Transfer *transfer, Headers headers) {
         lines[count].data = (char *)line.bytes;
         size += line.length + 2;
     }
-    for (size_t index = 0; index < COUNT_OF(UNASKED); index++)
+    for (size_t index = 0; index < unasked_count; index++)
         lines[count++].data = (char *)UNASKED[index];
     for (size_t index = 1; index < count; index++)
         lines[index - 1].next = &lines[index];

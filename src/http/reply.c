@@ -67,14 +67,55 @@ static void pass_unknown_coding(Transfer *transfer, Text codings) {
             curl_easy_setopt(transfer->handle, CURLOPT_HTTP_CONTENT_DECODING, 0L);
 }
 
-static bool act_on_headers(Transfer *transfer) {
-    Jar *jar = http_client_jar(transfer->client);
+static int watch_gzip(CURL *handle, curl_infotype kind, char *bytes, size_t size, void *context) {
+    (void)handle;
+    Reply *reply = context;
+    if (kind != CURLINFO_DATA_IN || !reply->watches_gzip)
+        return 0;
+    for (size_t index = size > 4 ? size - 4 : 0; index < size; index++) {
+        reply->gzip_size = reply->gzip_size >> 8 | (uint32_t)(unsigned char)bytes[index] << 24;
+        reply->has_gzip_size = true;
+    }
+    return 0;
+}
+
+// libcurl does not notice a gzip stream that stops short, and shows the raw bytes only to its tracing
+// callback. A chunked body is left alone, since its last chunk marks its end.
+static void prepare_decoding(Transfer *transfer) {
+    size_t count = 0;
+    Text codings = {0};
     for (size_t index = 0; index < transfer->headers.count; index++) {
+        if (header_is(&transfer->headers.items[index], TEXT("content-encoding"))) {
+            codings = transfer->headers.items[index].value;
+            pass_unknown_coding(transfer, codings);
+            count++;
+        }
+    }
+    if (count == 1 && text_equals_ignoring_case(codings, TEXT("gzip")) &&
+        transfer->request->settings->decompress &&
+        !headers_find(reply_headers(transfer), TEXT("transfer-encoding"))) {
+        transfer->reply.watches_gzip = true;
+        curl_easy_setopt(transfer->handle, CURLOPT_DEBUGFUNCTION, watch_gzip);
+        curl_easy_setopt(transfer->handle, CURLOPT_DEBUGDATA, &transfer->reply);
+        curl_easy_setopt(transfer->handle, CURLOPT_VERBOSE, 1L);
+    }
+}
+
+bool reply_check_whole(Transfer *transfer) {
+    const Reply *reply = &transfer->reply;
+    if (!reply->head_complete)
+        return transfer_fail(transfer, "the connection closed before the end of the response's headers");
+    if (reply->has_gzip_size && reply->gzip_size != (uint32_t)reply->body_bytes)
+        return transfer_fail(transfer, "cannot decompress the body: the gzip stream is cut short");
+    return true;
+}
+
+static bool store_cookies(Transfer *transfer) {
+    Jar *jar = http_client_jar(transfer->client);
+    for (size_t index = 0; jar && index < transfer->headers.count; index++) {
         const Header *header = &transfer->headers.items[index];
         const char *refusal = NULL;
-        if (header_is(header, TEXT("content-encoding")))
-            pass_unknown_coding(transfer, header->value);
-        if (!jar || !header_is(header, TEXT("set-cookie")))
+        if (!header_is(header, TEXT("set-cookie")))
             continue;
         if (jar_store(jar, &transfer->hop.url, header->value, &refusal) == COOKIE_NO_MEMORY)
             return transfer_fail_memory(transfer);
@@ -84,12 +125,32 @@ static bool act_on_headers(Transfer *transfer) {
     return true;
 }
 
-static bool announces_too_much(const Transfer *transfer) {
-    const Header *header = headers_find(reply_headers(transfer), TEXT("content-length"));
+// Of lengths that disagree or overflow, libcurl would take the last or none, and pass on a cut body.
+static bool read_length(Transfer *transfer, int64_t *length) {
+    *length = -1;
+    for (size_t index = 0; index < transfer->headers.count; index++) {
+        const Header *header = &transfer->headers.items[index];
+        Text rest = header_is(header, TEXT("content-length")) ? header->value : (Text){0};
+        for (Text piece; text_split(&rest, ',', &piece);) {
+            int64_t earlier = *length;
+            if (!integer_parse(text_trim(piece), length) || (earlier >= 0 && earlier != *length))
+                return transfer_fail(transfer,
+                                     "the response has an invalid Content-Length, or two that disagree");
+        }
+    }
+    return true;
+}
+
+static bool check_length(Transfer *transfer) {
     int64_t length = 0;
-    return header && integer_parse(header->value, &length) && length > 0 &&
-           (size_t)length > transfer->request->settings->max_body &&
-           !headers_find(reply_headers(transfer), TEXT("content-encoding"));
+    if (!read_length(transfer, &length))
+        return false;
+    bool is_kept_whole =
+        !transfer->streamed && !transfer->reply.redirects && transfer->response->status != 304;
+    if (is_kept_whole && length > 0 && (size_t)length > transfer->request->settings->max_body &&
+        !headers_find(reply_headers(transfer), TEXT("content-encoding")))
+        return refuse_body(transfer);
+    return true;
 }
 
 static bool finish_head(Transfer *transfer) {
@@ -102,17 +163,17 @@ static bool finish_head(Transfer *transfer) {
         return true;
     }
     reply->head_complete = true;
-    if (!act_on_headers(transfer))
+    prepare_decoding(transfer);
+    if (!store_cookies(transfer))
         return false;
     if (transfer->request->settings->follow_redirects && status_is_redirect(status)) {
         const Header *location = headers_find(reply_headers(transfer), TEXT("location"));
         reply->redirects = location && location->value.length;
     }
+    if (!text_is(transfer->hop.method, "HEAD"))
+        return check_length(transfer);
     // To send a body libcurl must be told that this is no HEAD, and would then wait for one in return.
-    bool is_head = text_is(transfer->hop.method, "HEAD");
-    reply->ended_early = is_head && transfer->hop.body.bytes;
-    if (!transfer->streamed && !is_head && status != 304 && !reply->redirects && announces_too_much(transfer))
-        return refuse_body(transfer);
+    reply->ended_early = transfer->hop.body.bytes;
     return !reply->ended_early;
 }
 

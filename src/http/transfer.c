@@ -84,7 +84,9 @@ static void release_handle(Transfer *transfer) {
     if (!transfer->handle)
         return;
     curl_multi_remove_handle(client->multi, transfer->handle);
+    // The handle outlives the transfer, and these two would be used when it is cleaned up.
     curl_easy_setopt(transfer->handle, CURLOPT_ERRORBUFFER, NULL);
+    curl_easy_setopt(transfer->handle, CURLOPT_VERBOSE, 0L);
     curl_easy_cleanup(client->spare);
     client->spare = transfer->handle;
     transfer->handle = NULL;
@@ -149,12 +151,14 @@ static void add_timings(Transfer *transfer) {
 static bool explain_failure(Transfer *transfer, CURLcode code) {
     const char *words = transfer->curl_error[0] ? transfer->curl_error : curl_easy_strerror(code);
     bool reading_head = transfer->reply.sends && !transfer->reply.head_complete;
-    // libcurl has limits of its own on headers, and reports one of them as a lack of memory.
-    if (reading_head && (code == CURLE_OUT_OF_MEMORY || strstr(words, "Too large response headers")))
-        return transfer_fail(transfer,
-                             "the response's headers are too large: the limit is 1 MiB in all and "
-                             "100 KiB a line, or less if libcurl says so (%s)",
-                             words);
+    // libcurl has limits of its own on headers, and reports the one on a line as a lack of memory.
+    if (reading_head && code == CURLE_OUT_OF_MEMORY)
+        return transfer_fail(
+            transfer, "a response header is too large (the limits are 100 KiB a line and 1 MiB in all)");
+    if (strstr(words, "Too large response headers"))
+        return transfer_fail(
+            transfer,
+            "the response's headers are too large (the limit is 1 MiB, and this libcurl's is 300 KiB)");
     if (code == CURLE_BAD_CONTENT_ENCODING)
         return transfer_fail(transfer, "cannot decompress the body: %s", words);
     transfer_fail(transfer, "%s", words);
@@ -173,8 +177,7 @@ static bool hop_succeeded(Transfer *transfer, CURLcode code) {
         return false;
     if (code != CURLE_OK && !transfer->reply.ended_early)
         return explain_failure(transfer, code);
-    return transfer->reply.head_complete ||
-           transfer_fail(transfer, "the connection closed before the end of the response's headers");
+    return reply_check_whole(transfer);
 }
 
 static bool follow_redirect(Transfer *transfer) {

@@ -25,7 +25,10 @@ typedef struct {
     bool redirects;     // it will be followed, so its body is dropped
     bool ended_early;   // libcurl was stopped on purpose, and that is no error
     size_t header_bytes;
-    size_t body_bytes;
+    size_t body_bytes; // after decompression
+    bool watches_gzip;
+    bool has_gzip_size;
+    uint32_t gzip_size; // what the last four bytes of a gzip body say that it comes to
 } Reply;
 
 typedef struct {
@@ -76,6 +79,9 @@ MUST_USE bool transfer_set_options(Transfer *transfer, Headers headers);
 // libcurl's callbacks, with the transfer as their context.
 size_t reply_receive_header(char *bytes, size_t size, size_t count, void *context);
 size_t reply_receive_body(char *bytes, size_t size, size_t count, void *context);
+
+// Finds the cut replies that libcurl takes for whole ones.
+MUST_USE bool reply_check_whole(Transfer *transfer);
 
 // Adds it to the client's log, with `body` as the start of the response's. False when memory runs out.
 MUST_USE bool transfer_record(Transfer *transfer, Text body);

@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <curl/curl.h>
+#include <stdlib.h>
 
 enum { HTTP_PORT = 80, HTTPS_PORT = 443 };
 
@@ -134,23 +135,45 @@ static CURLUcode normalise(const Url *base, const char *text, char **normal) {
     return code;
 }
 
-bool url_parse(Arena *arena, const Url *base, Text text, Url *url, Buffer *error) {
-    if (!base && !has_http_scheme(text))
-        return refuse_scheme(error);
+static bool spell_normally(Arena *arena, const Url *base, Text text, Text *whole, Buffer *error) {
     Buffer escaped = {0};
     add_escaped(&escaped, text, is_visible_ascii, TEXT("%20"));
     char *normal = NULL;
     CURLUcode code =
         escaped.failed ? CURLUE_OUT_OF_MEMORY : normalise(base, buffer_string(&escaped), &normal);
-    Text whole = code ? (Text){0} : arena_text(arena, text_of(normal));
+    *whole = code ? (Text){0} : arena_text(arena, text_of(normal));
     buffer_free(&escaped);
     curl_free(normal);
     if (code && code != CURLUE_UNSUPPORTED_SCHEME)
         return fail_with(error, "invalid URL: %s", curl_url_strerror(code));
-    if (!code && !whole.bytes)
+    if (!code && !whole->bytes)
         return fail_out_of_memory(error);
-    if (!has_http_scheme(whole))
+    return has_http_scheme(*whole) || refuse_scheme(error);
+}
+
+// Whether libcurl would give the URL back as it is. Most are so, and asking it would add a fifth to the
+// work of a request on an open connection.
+static bool is_plainly_normal(const char *url, size_t length) {
+    size_t scheme = strncmp(url, "http://", 7) == 0 ? 7 : strncmp(url, "https://", 8) == 0 ? 8 : 0;
+    const char *host_end = url + scheme + strspn(url + scheme, "abcdefghijklmnopqrstuvwxyz0123456789.-");
+    char *path = (char *)host_end;
+    if (*path == ':' && (path[1] < '1' || path[1] > '9' || strtoul(path + 1, &path, 10) > UINT16_MAX))
+        return false;
+    if (scheme == 0 || host_end == url + scheme || *path != '/' || strstr(path, "/.") || strchr(path, '#'))
+        return false;
+    while (is_visible_ascii((unsigned char)*path))
+        path++;
+    return path == url + length;
+}
+
+bool url_parse(Arena *arena, const Url *base, Text text, Url *url, Buffer *error) {
+    if (!base && !has_http_scheme(text))
         return refuse_scheme(error);
+    Text whole = arena_text(arena, text);
+    if (!whole.bytes)
+        return fail_out_of_memory(error);
+    if (!is_plainly_normal(whole.bytes, whole.length) && !spell_normally(arena, base, text, &whole, error))
+        return false;
     *url = take_apart(whole);
     return true;
 }

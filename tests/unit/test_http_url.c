@@ -69,6 +69,7 @@ static void only_http_is_accepted(void **state) {
     assert_refused(&base, "file:///suite.toml", "must begin with http:// or https://");
     assert_refused(&base, "myapp://callback", "must begin with http:// or https://");
     assert_refused(NULL, "http://a.test:99999/", "invalid URL");
+    assert_refused(NULL, "http://a.test:80x/", "invalid URL");
     assert_refused(NULL, "http://", "invalid URL");
 }
 
