@@ -45,7 +45,8 @@ bool call_apply_settings(Call *call, Value map, Text directory, Arena *arena, Ht
     if (!applied)
         vm_throw_buffer(call->vm, &error);
     buffer_free(&error);
-    return applied && infer_secret_settings(call, settings);
+    return applied && heap_charge(call->heap, settings->headers.count * map.map->count) &&
+           infer_secret_settings(call, settings);
 }
 
 typedef struct {

@@ -6,6 +6,8 @@
 
 // The most that the headers of a request, or of a response, may hold.
 enum { HEADERS_LIMIT = 1 << 20 };
+// The most that one request, or the settings, may name. Merging them compares each with each.
+enum { HEADER_COUNT_LIMIT = 10000 };
 
 typedef struct {
     Text name;

@@ -52,9 +52,18 @@ static bool merge_headers(Hop *hop, Arena *arena, const HttpRequest *request) {
     return true;
 }
 
+Text request_sent_body(const HttpRequest *request) {
+    Text method = request->method;
+    bool needs_length = text_is(method, "POST") || text_is(method, "PUT") || text_is(method, "PATCH");
+    return !request->body.bytes && needs_length ? TEXT("") : request->body;
+}
+
 bool hop_start(Hop *hop, Arena *arena, const HttpRequest *request, Buffer *error) {
-    *hop = (Hop){
-        .method = arena_text(arena, request->method), .cookies = request->cookies, .body = request->body};
+    *hop = (Hop){.method = arena_text(arena, request->method),
+                 .cookies = request->cookies,
+                 .body = request_sent_body(request)};
+    if (request->headers.count + request->cookies.count > HEADER_COUNT_LIMIT)
+        return fail_with(error, "the request has more than %d headers and cookies", HEADER_COUNT_LIMIT);
     if (!hop->method.bytes || !merge_headers(hop, arena, request) ||
         !url_parse(arena, NULL, request->url, &hop->url, error))
         return false;

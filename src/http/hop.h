@@ -25,4 +25,6 @@ MUST_USE bool hop_headers(const Hop *hop, Arena *arena, const Jar *jar, Headers 
 // Whether the script set or removed that header.
 bool hop_decides(const Hop *hop, Text name);
 
+// Its body, which is empty rather than absent for the methods that servers refuse without a length.
+Text request_sent_body(const HttpRequest *request);
 bool status_is_redirect(int status);

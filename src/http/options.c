@@ -73,17 +73,11 @@ static void set_plumbing(Transfer *transfer) {
     SET(transfer, CURLOPT_QUICK_EXIT, 1L);
 }
 
-// Servers refuse these methods without a length, even if there is no body.
-static bool sends_length(const Hop *hop) {
-    return hop->body.bytes || text_is(hop->method, "POST") || text_is(hop->method, "PUT") ||
-           text_is(hop->method, "PATCH");
-}
-
 static void set_method_and_body(Transfer *transfer) {
     const Hop *hop = &transfer->hop;
-    if (sends_length(hop)) {
+    if (hop->body.bytes) {
         SET(transfer, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)hop->body.length);
-        SET(transfer, CURLOPT_POSTFIELDS, hop->body.bytes ? hop->body.bytes : "");
+        SET(transfer, CURLOPT_POSTFIELDS, hop->body.bytes);
     } else if (text_is(hop->method, "HEAD")) {
         SET(transfer, CURLOPT_NOBODY, 1L);
     } else if (text_is(hop->method, "GET")) {
@@ -104,7 +98,7 @@ static void set_headers(Transfer *transfer, Headers headers) {
     // The last two come only with a body, and libcurl searches the list many times over.
     static const char *const UNASKED[] = {
         "accept-encoding:", "proxy-connection:", "expect:", "content-type:"};
-    size_t unasked_count = sends_length(&transfer->hop) ? COUNT_OF(UNASKED) : 2;
+    size_t unasked_count = transfer->hop.body.bytes ? COUNT_OF(UNASKED) : 2;
     Headers removed = transfer->hop.removed;
     struct curl_slist *lines =
         ARENA_NEW(&transfer->arena, struct curl_slist, headers.count + removed.count + unasked_count);
@@ -254,7 +248,8 @@ bool transfer_set_options(Transfer *transfer, Headers headers) {
     // This turns decoding on. The header itself is never sent.
     if (settings->decompress)
         SET(transfer, CURLOPT_ACCEPT_ENCODING, "identity");
-    if (transfer->result == HTTP_OK && transfer->hop.url.secure)
+    bool has_secure_proxy = settings->proxy && text_starts_with(text_of(settings->proxy), TEXT("https:"));
+    if (transfer->result == HTTP_OK && (transfer->hop.url.secure || has_secure_proxy))
         set_tls(transfer);
     if (transfer->arena.failed)
         transfer_fail_memory(transfer);

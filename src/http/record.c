@@ -27,7 +27,8 @@ static void add_removals(Arguments *arguments, const Transfer *transfer) {
         if (!headers_find(transfer->first_headers, removed.items[index].name))
             add_option(arguments, "--header",
                        ARENA_JOIN(arguments->arena, removed.items[index].name, TEXT(":")).bytes);
-    if (transfer->request->body.bytes && !headers_find(transfer->first_headers, TEXT("content-type")) &&
+    if (request_sent_body(transfer->request).bytes &&
+        !headers_find(transfer->first_headers, TEXT("content-type")) &&
         !headers_find(removed, TEXT("content-type")))
         add_option(arguments, "--header", "content-type:");
 }
@@ -103,7 +104,7 @@ bool transfer_record(Transfer *transfer, Text body) {
     Exchange exchange = {
         .method = request->method,
         .url = transfer->first_url,
-        .request = {transfer->first_headers, request->body, request->body.length},
+        .request = {transfer->first_headers, request_sent_body(request), request->body.length},
         .response = {response->headers, body, transfer->reply.redirects ? 0 : transfer->reply.body_bytes},
         .status = response->status,
         .error = transfer->result == HTTP_OK ? (Text){0} : text_of(error_message(&transfer->error)),

@@ -31,9 +31,17 @@ static bool read_status_line(Transfer *transfer, Text line) {
     return true;
 }
 
+static bool count_header_bytes(Transfer *transfer, size_t size) {
+    transfer->reply.header_bytes += size;
+    if (transfer->reply.header_bytes > HEADERS_LIMIT)
+        return transfer_fail(transfer, "the response's headers are larger than the limit of 1 MiB");
+    return transfer_charge(transfer, size + (2 * sizeof(Header)));
+}
+
+// Each folded line copies the value so far, and the copies count too.
 static bool continue_header(Transfer *transfer, Text line) {
     Header *last = &transfer->headers.items[transfer->headers.count - 1];
-    if (!transfer_charge(transfer, last->value.length))
+    if (!count_header_bytes(transfer, last->value.length))
         return false;
     Text joined = ARENA_JOIN(&transfer->response->arena, last->value, TEXT(" "), text_trim(line));
     last->value = text_trim(joined);
@@ -178,10 +186,7 @@ static bool finish_head(Transfer *transfer) {
 }
 
 static bool receive_line(Transfer *transfer, Text line) {
-    transfer->reply.header_bytes += line.length;
-    if (transfer->reply.header_bytes > HEADERS_LIMIT)
-        return transfer_fail(transfer, "the response's headers are larger than the limit of 1 MiB");
-    if (!transfer_charge(transfer, line.length + (2 * sizeof(Header))))
+    if (!count_header_bytes(transfer, line.length))
         return false;
     if (transfer->reply.head_complete)
         return true; // a trailer

@@ -133,6 +133,8 @@ static bool read_headers(Reader *reader, const Data *value, void *field) {
     size_t most = weaker->count;
     for (size_t index = 0; index < value->table.count; index++)
         most += value_count(&value->table.members[index].value);
+    if (most > HEADER_COUNT_LIMIT)
+        return fail_with(reader->error, "`headers` has more than %d entries", HEADER_COUNT_LIMIT);
     Headers merged = {ARENA_NEW(reader->arena, Header, most), 0};
     if (!merged.items)
         return fail_out_of_memory(reader->error);

@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
 static void add_item(Buffer *transcript, Text text) {
     buffer_printf(transcript, "%zu:", text.length);
     buffer_add(transcript, text);
