@@ -47,6 +47,13 @@ static void check_hooks(Checker *checker, Hooks hooks) {
         check_script(checker, hooks.items[index].path);
 }
 
+static void check_once_a_run_hooks(Checker *checker, const Suite *suite) {
+    if (suite->parent)
+        check_once_a_run_hooks(checker, suite->parent);
+    check_hooks(checker, suite->before_all);
+    check_hooks(checker, suite->after_all);
+}
+
 static void print_ok(const Checker *checker) {
     Buffer out = {0};
     buffer_add_label(&out, "ok", INK_GREEN, checker->color);
@@ -58,10 +65,7 @@ static void print_ok(const Checker *checker) {
 static bool check_test(Checker *checker, const Test *test) {
     checker->test = test;
     checker->test_failed = false;
-    for (const Suite *suite = test->suite; suite; suite = suite->parent) {
-        check_hooks(checker, suite->before_all);
-        check_hooks(checker, suite->after_all);
-    }
+    check_once_a_run_hooks(checker, test->suite);
     check_hooks(checker, test->suite->before_each);
     check_hooks(checker, test->suite->setup);
     check_hooks(checker, test->setup);

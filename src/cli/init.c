@@ -42,13 +42,17 @@ static bool names_directory(const char *path) {
 
 static bool choose_paths(Starter *starter, Strings operands, Arena *arena, Buffer *error) {
     const char *path = operands.count > 0 ? operands.items[0] : "suite.toml";
+    *starter = (Starter){path, "get_status.snag"};
     if (path[0] == '\0' || text_ends_with(text_of(path), TEXT(".snag")))
         return fail_with(error, "`%s` cannot be a manifest; name one such as suite.toml", path);
     if (operands.count > 0 && names_directory(path))
         path = arena_path(arena, text_of(path), TEXT("suite.toml"));
-    starter->manifest = path;
-    starter->script = path ? arena_path(arena, path_directory(text_of(path)), TEXT("get_status.snag")) : NULL;
-    return starter->script || fail_out_of_memory(error);
+    const char *script =
+        path ? arena_path(arena, path_directory(text_of(path)), text_of(starter->script)) : NULL;
+    if (!script)
+        return fail_out_of_memory(error);
+    *starter = (Starter){path, script};
+    return true;
 }
 
 static bool write_file(const char *path, const char *content, Buffer *error) {
@@ -88,7 +92,7 @@ static void add_advice(Buffer *out, const Starter *starter) {
 
 int command_init(const Invocation *invocation, Buffer *error) {
     Arena arena = {0};
-    Starter starter = {0};
+    Starter starter;
     Buffer out = {0};
     bool ok = choose_paths(&starter, invocation->operands, &arena, error) &&
               write_files(&starter, invocation->force, error);
