@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
+
 static void check_duration(Text text, Buffer *scratch) {
     int64_t nanoseconds = 0;
     if (!duration_parse(text, &nanoseconds, scratch)) {

@@ -2,6 +2,8 @@
 #include "base/utf8.h"
 #include "cli/selection.h"
 
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
+
 static void require(bool truth) {
     if (!truth)
         abort();
