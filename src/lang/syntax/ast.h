@@ -4,6 +4,7 @@
 // a list through `next`, so the tree's depth is bounded by NESTING_LIMIT and it can be walked by recursion.
 #pragma once
 
+#include "base/deadline.h"
 #include "base/table.h"
 #include "lang/syntax/lexer.h"
 
@@ -119,9 +120,10 @@ typedef struct Node {
 // Where its first token stands.
 Position node_start(const Node *node);
 
-// `Tree tree = {0}` is empty. A limit may be set on its arena before parsing.
+// `Tree tree = {0}` is empty. A deadline, and a limit on its arena, may be set before parsing.
 typedef struct {
     Arena arena;
+    Deadline deadline;
     Table symbols;
     Node *body;      // a BLOCK
     Node *functions; // a list

@@ -48,6 +48,8 @@ static Node *fail_for_memory(Parser *parser) {
 }
 
 Node *parser_node(Parser *parser, NodeKind kind) {
+    if (++parser->node_count % 4096 == 0 && deadline_check(&parser->tree->deadline) != STOP_NONE)
+        return PARSER_FAIL(parser, parser_position(parser), "Stopped");
     Node *node = ARENA_NEW(&parser->tree->arena, Node, 1);
     if (!node)
         return fail_for_memory(parser);

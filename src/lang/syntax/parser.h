@@ -9,6 +9,7 @@ typedef struct {
     Tree *tree;
     SyntaxError *error;
     const char *previous_end; // of the last token taken
+    size_t node_count;
     int depth;
     bool in_function;
     bool in_loop;

@@ -69,7 +69,7 @@ typedef struct Module {
     Value constants; // for `global::`; this and the next two are maps, or unit while empty
     Value exports;
     Value imports; // alias to module
-    bool loading;
+    bool loaded;
     struct Module *next;
 } Module;
 

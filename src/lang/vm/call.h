@@ -47,14 +47,17 @@ typedef struct {
     Value function; // borrowed
     const struct Function *script;
     struct Module *home;
-    uint32_t count; // how many arguments it takes
-    int skipped;    // the argument that reaches it as `this` alone, or CALLBACK_NO_ITEM
+    uint32_t count;    // how many arguments it takes
+    uint32_t optional; // of those, how many a native may go without
+    int skipped;       // the argument that reaches it as `this` alone, or CALLBACK_NO_ITEM
+    bool binds_this;
 } Callback;
 
 enum { CALLBACK_NO_ITEM = -1 };
 
-// Prepares to call `function`, a pointer or a name in a string. Each call will offer `required` arguments and
-// then `optional` more (the index). `item` is the position among them of the one that may be `this` instead.
+// Prepares to call `function`: a pointer, or a name in a string, which takes one of the call's slots. Each
+// call will offer `required` arguments and then `optional` more (the index). `item` is the position among
+// them of the one that may be `this` instead.
 MUST_USE bool callback_prepare(Call *call, Value function, uint32_t required, uint32_t optional, int item,
                                Callback *callback);
 // `arguments` holds all that are offered, borrowed. `self` is as for vm_call.

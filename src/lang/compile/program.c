@@ -1,0 +1,57 @@
+#include "lang/compile/program.h"
+
+Intrinsic intrinsic_find(Text name, uint32_t count) {
+    static const struct {
+        const char *name;
+        uint32_t least;
+        uint32_t most;
+    } INTRINSICS[] = {
+        [INTRINSIC_CALL] = {"call", 1, UINT32_MAX},
+        [INTRINSIC_CURRY] = {"curry", 1, UINT32_MAX},
+        [INTRINSIC_FN] = {"Fn", 1, 1},
+        [INTRINSIC_EVAL] = {"eval", 1, 1},
+        [INTRINSIC_IS_SHARED] = {"is_shared", 1, 1},
+        [INTRINSIC_IS_DEF_VAR] = {"is_def_var", 1, 1},
+        [INTRINSIC_IS_DEF_FN] = {"is_def_fn", 2, 3},
+    };
+    for (size_t index = INTRINSIC_CALL; index < COUNT_OF(INTRINSICS); index++)
+        if (text_is(name, INTRINSICS[index].name) && count >= INTRINSICS[index].least &&
+            count <= INTRINSICS[index].most)
+            return (Intrinsic)index;
+    return INTRINSIC_NONE;
+}
+
+const Function *function_choose(const Function *candidates, uint32_t parameter_count, const char *this_type) {
+    const Function *untyped = NULL;
+    for (const Function *function = candidates; function; function = function->next) {
+        if (function->parameter_count != parameter_count)
+            continue;
+        if (!function->this_type)
+            untyped = function;
+        else if (this_type && text_is(string_text(function->this_type), this_type))
+            return function;
+    }
+    return untyped;
+}
+
+Text this_type_name(Text written) {
+    return text_is(written, "int") ? TEXT("i64") : text_is(written, "float") ? TEXT("f64") : written;
+}
+
+void program_release(Program *program, Heap *heap) {
+    value_release(heap, value_take(&program->owned));
+    table_free(&program->functions_by_name);
+    arena_free(&program->arena);
+}
+
+const char *program_path(const Program *program) {
+    return program->path;
+}
+
+Text program_source(const Program *program) {
+    return program->source;
+}
+
+bool program_has_function(const Program *program, const char *name) {
+    return function_choose(table_get(&program->functions_by_name, text_of(name)), 0, NULL) != NULL;
+}

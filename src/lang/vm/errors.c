@@ -1,0 +1,310 @@
+// Raising errors, and building their messages as Rhai words them.
+#include "lang/vm/state.h"
+
+#include "base/quantity.h"
+
+#include <inttypes.h>
+
+void error_clear(Vm *vm) {
+    Error *error = &vm->error;
+    value_release(&vm->heap, error->payload);
+    buffer_clear(&error->text);
+    *error = (Error){.text = error->text};
+    vm->heap.fault = FAULT_NONE;
+}
+
+static Buffer *begin(Vm *vm, ErrorKind kind) {
+    error_clear(vm);
+    vm->error.kind = kind;
+    return &vm->error.text;
+}
+
+// Gives up on an error that could not be built, for the fault that prevented it.
+static bool abandon(Vm *vm) {
+    Fault fault = vm->heap.fault;
+    error_clear(vm);
+    return heap_fail(&vm->heap, fault == FAULT_NONE ? FAULT_MEMORY : fault);
+}
+
+bool error_throw(Vm *vm, Value value) {
+    begin(vm, ERROR_THROWN);
+    vm->error.payload = value;
+    return false;
+}
+
+bool vm_throw_buffer(Vm *vm, const Buffer *message) {
+    Value text = value_unit();
+    if (message->failed || (message->length == 0 && vm->heap.fault != FAULT_NONE) ||
+        !string_new_repaired(&vm->heap, buffer_text(message), &text))
+        return abandon(vm);
+    return error_throw(vm, text);
+}
+
+bool vm_throw(Vm *vm, const char *format, ...) {
+    Buffer message = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&message, format, arguments);
+    va_end(arguments);
+    vm_throw_buffer(vm, &message);
+    buffer_free(&message);
+    return false;
+}
+
+bool vm_halt(Vm *vm, Text message) {
+    buffer_add(begin(vm, ERROR_HALTED), message);
+    return error_without_position(vm);
+}
+
+bool vm_exit(Vm *vm) {
+    begin(vm, ERROR_EXIT);
+    return false;
+}
+
+// Gives the error a new map for `catch`.
+static bool describe_kind(Vm *vm, const char *name, const char *field, Text subject) {
+    Heap *heap = &vm->heap;
+    Value *fields = &vm->error.payload;
+    value_release(heap, value_take(fields));
+    return (!vm->error.text.failed && map_new(heap, 6, fields) &&
+            map_set_string(heap, fields->map, "error", text_of(name)) &&
+            (!field || map_set_string(heap, fields->map, field, subject))) ||
+           abandon(vm);
+}
+
+bool error_raise(Vm *vm, const char *name, const char *field, Text subject, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(begin(vm, ERROR_ENGINE), format, arguments);
+    va_end(arguments);
+    describe_kind(vm, name, field, subject.bytes ? subject : buffer_text(&vm->error.text));
+    return false;
+}
+
+bool vm_fail_arithmetic(Vm *vm, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(begin(vm, ERROR_ENGINE), format, arguments);
+    va_end(arguments);
+    describe_kind(vm, "ErrorArithmetic", NULL, (Text){0});
+    return false;
+}
+
+static const char NOT_FOUND[] = "Function not found: ";
+
+static bool finish_not_found(Vm *vm) {
+    Text text = buffer_text(&vm->error.text);
+    describe_kind(vm, "ErrorFunctionNotFound", "function",
+                  text_slice(text, sizeof NOT_FOUND - 1, text.length));
+    return false;
+}
+
+bool vm_fail_function_not_found(Vm *vm, const char *format, ...) {
+    buffer_add_string(begin(vm, ERROR_ENGINE), NOT_FOUND);
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&vm->error.text, format, arguments);
+    va_end(arguments);
+    return finish_not_found(vm);
+}
+
+bool error_no_function(Vm *vm, String *const *path, Text name, const Value *arguments, size_t count) {
+    Buffer *text = begin(vm, ERROR_ENGINE);
+    buffer_add_string(text, NOT_FOUND);
+    for (; path && *path; path++)
+        buffer_printf(text, "%s::", (*path)->bytes);
+    buffer_printf(text, "%.*s (", TEXT_ARGUMENTS(name));
+    for (size_t index = 0; index < count; index++)
+        buffer_printf(text, "%s%s", index ? ", " : "", value_argument_type_name(arguments[index]));
+    buffer_add_byte(text, ')');
+    return finish_not_found(vm);
+}
+
+bool vm_fail_syntax(Vm *vm, Position position, const char *format, ...) {
+    buffer_add_string(begin(vm, ERROR_ENGINE), "Syntax error: ");
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&vm->error.text, format, arguments);
+    va_end(arguments);
+    describe_kind(vm, "ErrorParsing", NULL, (Text){0});
+    return error_at(vm, position);
+}
+
+bool vm_fail_type(Vm *vm, const char *actual, const char *expected) {
+    error_raise(vm, "ErrorMismatchDataType", "actual", text_of(actual),
+                "Data type incorrect: %s (expecting %s)", actual, expected);
+    if (vm->error.kind == ERROR_ENGINE &&
+        !map_set_string(&vm->heap, vm->error.payload.map, "requested", text_of(expected)))
+        abandon(vm);
+    return false;
+}
+
+bool vm_fail_bounds(Vm *vm, Type container, int64_t index, size_t length) {
+    static const struct {
+        const char *name, *title, *noun, *item;
+    } KINDS[] = {{"ErrorArrayBounds", "Array", "array", "element"},
+                 {"ErrorStringBounds", "String", "string", "character"},
+                 {"ErrorBitFieldBounds", "Bit-field", "bit-field", "bit"}};
+    size_t kind = container == TYPE_STRING ? 1 : container == TYPE_INT ? 2 : 0;
+    Buffer *text = begin(vm, ERROR_ENGINE);
+    buffer_printf(text, "%s index %" PRId64 " out of bounds: ", KINDS[kind].title, index);
+    if (length)
+        buffer_printf(text, "only %zu %s%s in %s", length, KINDS[kind].item, length == 1 ? "" : "s",
+                      KINDS[kind].noun);
+    else
+        buffer_printf(text, "%s is empty", KINDS[kind].noun);
+    if (describe_kind(vm, KINDS[kind].name, NULL, (Text){0}) &&
+        !(map_set_text(&vm->heap, vm->error.payload.map, TEXT("index"), value_int(index)) &&
+          map_set_text(&vm->heap, vm->error.payload.map, TEXT("length"), value_int((int64_t)length))))
+        abandon(vm);
+    return false;
+}
+
+bool error_stack_overflow(Vm *vm) {
+    buffer_add_string(begin(vm, ERROR_LIMIT), "Stack overflow");
+    return false;
+}
+
+bool error_variable_not_found(Vm *vm, Text name) {
+    return error_raise(vm, "ErrorVariableNotFound", "variable", name, "Variable not found: %.*s",
+                       TEXT_ARGUMENTS(name));
+}
+
+bool error_module_not_found(Vm *vm, Text name) {
+    return error_raise(vm, "ErrorModuleNotFound", "module", name, "Module not found: %.*s",
+                       TEXT_ARGUMENTS(name));
+}
+
+bool error_constant(Vm *vm, const String *name) {
+    Text text = name ? string_text(name) : TEXT("this");
+    return error_raise(vm, "ErrorAssignmentToConstant", "variable", text, "Cannot modify constant %.*s",
+                       TEXT_ARGUMENTS(text));
+}
+
+bool error_data_race(Vm *vm) {
+    error_raise(vm, "ErrorDataRace", "variable", TEXT(""), "Data race detected");
+    return error_without_position(vm);
+}
+
+bool error_unbound_this(Vm *vm) {
+    return error_raise(vm, "ErrorUnboundThis", NULL, (Text){0}, "'this' not bound");
+}
+
+bool error_at(Vm *vm, Position position) {
+    if (!vm->error.position.line)
+        vm->error.position = position;
+    return false;
+}
+
+bool error_without_position(Vm *vm) {
+    vm->error.hides_position = true;
+    return false;
+}
+
+void error_add_position(const Error *error, Buffer *out) {
+    if (error->position.line && !error->hides_position)
+        buffer_printf(out, " (line %u, position %u)", error->position.line, error->position.column);
+}
+
+// Ends the error's last line, so that a line of the trace can follow. False if it takes none.
+static bool begin_trace_line(Vm *vm, const String *source) {
+    Error *error = &vm->error;
+    if (error->kind != ERROR_THROWN && error->kind != ERROR_ENGINE)
+        return false;
+    if (source)
+        buffer_printf(&error->text, " @ '%s'", source->bytes);
+    error_add_position(error, &error->text);
+    buffer_add_byte(&error->text, '\n');
+    error->position = (Position){0};
+    error->hides_position = false;
+    return true;
+}
+
+bool error_leaving_function(Vm *vm, const char *name, bool is_closure, const Module *home) {
+    const String *source = home ? home->name : NULL;
+    if (!begin_trace_line(vm, source))
+        return false;
+    if (is_closure)
+        buffer_add_string(&vm->error.text, "in closure call");
+    else
+        buffer_printf(&vm->error.text, "in call to function '%s'", name);
+    if (source)
+        buffer_printf(&vm->error.text, " (from '%s')", source->bytes);
+    if (vm->error.kind == ERROR_ENGINE)
+        describe_kind(vm, "ErrorInFunctionCall", "function", text_of(name));
+    return false;
+}
+
+bool vm_fail_inside(Vm *vm, const char *function) {
+    return error_leaving_function(vm, function, false, NULL);
+}
+
+bool error_leaving_module(Vm *vm, const String *name) {
+    if (!begin_trace_line(vm, NULL))
+        return false;
+    buffer_printf(&vm->error.text, "in module '%s'", name->bytes);
+    if (vm->error.kind == ERROR_ENGINE)
+        describe_kind(vm, "ErrorInModule", "module", string_text(name));
+    return false;
+}
+
+static void raise_fault(Vm *vm) {
+    Fault fault = vm->heap.fault;
+    if (fault == FAULT_TIMED_OUT || fault == FAULT_INTERRUPTED) {
+        buffer_add_string(begin(vm, fault == FAULT_TIMED_OUT ? ERROR_TIMED_OUT : ERROR_INTERRUPTED),
+                          fault == FAULT_TIMED_OUT ? "timed out" : "interrupted");
+        error_without_position(vm);
+    } else if (fault == FAULT_DEPTH) {
+        buffer_printf(begin(vm, ERROR_LIMIT), "Nesting in a value is deeper than the limit of %d",
+                      VALUE_DEPTH_LIMIT);
+    } else {
+        Buffer *text = begin(vm, ERROR_LIMIT);
+        buffer_add_string(text, "Out of memory: the memory limit is ");
+        buffer_add_size(text, vm->heap.limit);
+        buffer_add_string(text, " (--max-memory)");
+    }
+}
+
+void error_locate(Vm *vm, const Frame *frame) {
+    Error *error = &vm->error;
+    if (error->kind == ERROR_NONE)
+        raise_fault(vm);
+    vm->heap.fault = FAULT_NONE;
+    if (!frame)
+        return;
+    const Program *program = frame->function->program;
+    // An error that takes no trace keeps its innermost position, which `eval`'s text cannot give it.
+    if (!program->path && error->kind >= ERROR_LIMIT && !error->origin.file) {
+        error->position = (Position){0};
+        return;
+    }
+    error_at(vm, frame_positions(frame).main);
+    if (!error->origin.file && program->path)
+        error->origin = (ScriptFailure){
+            .file = program->path, .position = error->position, .source_line = program->source};
+}
+
+void error_finish(Vm *vm) {
+    Error *error = &vm->error;
+    error_locate(vm, NULL);
+    Buffer message = {0};
+    if (!error_describe(vm, true, &message)) {
+        ScriptFailure origin = error->origin;
+        raise_fault(vm);
+        error->origin = origin;
+        error->position = origin.position;
+        buffer_clear(&message);
+        message.failed |= !error_describe(vm, true, &message);
+    }
+    buffer_free(&error->text);
+    error->text = message;
+    error->origin.source_line = source_line(error->origin.source_line, error->origin.position.line);
+}
+
+void vm_mark_final(Vm *vm) {
+    vm->error.is_final = true;
+}
+
+bool vm_error_is_final(const Vm *vm) {
+    return vm->error.is_final;
+}

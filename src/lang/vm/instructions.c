@@ -1,0 +1,152 @@
+// The general case of each instruction. The dispatch loop handles the common types itself, and comes here
+// for the rest. Each function reads its instruction from `frame->at`.
+#include "lang/vm/state.h"
+
+// An owned copy of an operand, which empties it if it is a temporary.
+static Value claim(const Frame *frame, int32_t slot, bool temporary) {
+    Value *operand = &frame->slots[slot];
+    return temporary ? value_take(operand) : value_retain(*value_inside(operand));
+}
+
+static Value claim_b(const Frame *frame) {
+    return claim(frame, frame->at->b, frame->at->flags & FLAG_B_TEMPORARY);
+}
+
+static Value claim_c(const Frame *frame) {
+    const Instruction *at = frame->at;
+    bool is_immediate = (at->opcode >= OP_ADD_INT && at->opcode <= OP_REMAINDER_INT) ||
+                        at->opcode == OP_COMPARE_INT || at->opcode == OP_BRANCH_INT;
+    return is_immediate ? value_int(at->c) : claim(frame, at->c, at->flags & FLAG_C_TEMPORARY);
+}
+
+// Stores `result` in [a] if it was made, else releases it.
+static bool deliver(Vm *vm, const Frame *frame, bool made, Value result) {
+    if (made)
+        return variable_store(vm, frame, frame->at->a, result);
+    value_release(&vm->heap, result);
+    return false;
+}
+
+static bool evaluate_binary(Vm *vm, const Frame *frame, Value *result) {
+    Value left = claim_b(frame);
+    Value right = claim_c(frame);
+    bool made = false;
+    if (left.type == TYPE_STRING && frame->at->operation == OPERATOR_ADD) {
+        // A temporary string is extended where it lies, so `a + b + c` copies once.
+        made = append_text(vm, &left, right);
+        left.tag = 0;
+        *result = value_take(&left);
+    } else {
+        made = operate(vm, frame->at->operation, left, right, result);
+    }
+    value_release(&vm->heap, left);
+    value_release(&vm->heap, right);
+    return made;
+}
+
+// `text = text + more` must not copy the text either.
+static bool works_in_place(const Frame *frame) {
+    const Instruction *at = frame->at;
+    Type type = value_inside(&frame->slots[at->b])->type;
+    return at->flags & FLAG_COMPOUND ||
+           (at->a == at->b && at->operation == OPERATOR_ADD && type == TYPE_STRING);
+}
+
+bool run_binary(Vm *vm, const Frame *frame) {
+    Value result = value_unit();
+    if (!works_in_place(frame)) {
+        bool made = evaluate_binary(vm, frame, &result);
+        return deliver(vm, frame, made, result);
+    }
+    Value right = claim_c(frame);
+    Value *target = variable_for_writing(vm, frame, frame->at->a);
+    bool changed = target && operate_in_place(vm, frame->at->operation, target, right);
+    value_release(&vm->heap, right);
+    return changed;
+}
+
+bool run_branch(Vm *vm, const Frame *frame, bool *jumps) {
+    Value result = value_unit();
+    bool compared = evaluate_binary(vm, frame, &result);
+    *jumps = result.boolean == ((frame->at->flags & FLAG_SENSE) != 0);
+    return compared;
+}
+
+bool fail_test(Vm *vm, const Frame *frame) {
+    Value *operand = value_inside(&frame->slots[frame->at->b]);
+    if (frame->at->operation == OPERATOR_NOT)
+        return error_no_function(vm, NULL, TEXT("!"), operand, 1);
+    return vm_fail_type(vm, value_type_name(*operand), "bool");
+}
+
+bool run_get(Vm *vm, const Frame *frame) {
+    const Instruction *at = frame->at;
+    Value target = claim_b(frame);
+    Value index = at->opcode == OP_GET_INDEX ? claim_c(frame) : value_unit();
+    Value result = value_unit();
+    bool made = false;
+    if (at->opcode == OP_GET_INDEX)
+        made = index_get(vm, target, index, frame_positions(frame).detail, &result);
+    else if (at->opcode == OP_GET_PROPERTY)
+        made = property_get(vm, target, frame->function->sites[at->c].name,
+                            frame->function->sites[at->c].natives, &result);
+    else
+        made = operate_unary(vm, at->operation, target, &result);
+    value_release(&vm->heap, target);
+    value_release(&vm->heap, index);
+    return deliver(vm, frame, made, result);
+}
+
+static bool import(Vm *vm, const Frame *frame, Value *result) {
+    const Instruction *at = frame->at;
+    return module_import(vm, frame, frame->slots[at->b], result) &&
+           (at->c < 0 || lazy_map_set(&vm->heap, &frame->home->imports,
+                                      frame->function->constants[at->c].string, *result));
+}
+
+static bool make(Vm *vm, const Frame *frame, Value *result) {
+    const Instruction *at = frame->at;
+    const Function *function = frame->function;
+    switch (at->opcode) {
+    case OP_LOAD_NAME:
+        return variable_load(vm, frame, function->constants[at->b].string, result);
+    case OP_LOAD_QUALIFIED:
+        return module_load_variable(vm, frame, &function->sites[at->c], result);
+    case OP_NEW_ARRAY:
+        return array_new(&vm->heap, (size_t)at->b, result);
+    case OP_NEW_MAP:
+        return map_copy(&vm->heap, function->constants[at->b].map, result);
+    case OP_CLOSURE:
+        return closure_capture(vm, frame, function->closures[at->c], result);
+    case OP_IMPORT:
+        return import(vm, frame, result);
+    default: {
+        Value *parts = &frame->slots[at->b];
+        bool made = concatenate(vm, parts, (size_t)at->c, result);
+        release_slots(&vm->heap, parts, parts + at->c);
+        return made;
+    }
+    }
+}
+
+bool run_make(Vm *vm, const Frame *frame) {
+    Value result = value_unit();
+    bool made = make(vm, frame, &result);
+    return deliver(vm, frame, made, result);
+}
+
+bool run_assign(Vm *vm, const Frame *frame) {
+    return place_assign(vm, frame, frame->function->sites[frame->at->c].place, frame->at->operation,
+                        claim_b(frame));
+}
+
+bool run_throw(Vm *vm, const Frame *frame) {
+    Value thrown = claim_b(frame);
+    return thrown.type == TYPE_UNIT && frame->at->c >= 0 ? error_rethrow(vm, frame->slots[frame->at->c])
+                                                         : error_throw(vm, thrown);
+}
+
+bool run_define_constant(Vm *vm, const Frame *frame) {
+    return lazy_map_set(&vm->heap, &frame->home->constants, frame->function->constants[frame->at->c].string,
+                        claim_b(frame));
+}

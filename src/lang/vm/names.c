@@ -1,0 +1,178 @@
+// Variables that are found by name when the code runs, captured variables, and the hand-over of top-level
+// variables. Scopes that are maps hold a constant as a constant cell.
+#include "lang/vm/state.h"
+
+bool lazy_map_set(Heap *heap, Value *map, String *key, Value value) {
+    if (map->type != TYPE_MAP && !map_new(heap, 0, map)) {
+        value_release(heap, value);
+        return false;
+    }
+    return map_set(heap, map->map, key, value);
+}
+
+static Variable find_local(const Frame *frame, String *name) {
+    // A capture is listed where it is first used, but any declaration hides it.
+    Variable captured = {0};
+    for (uint32_t index = frame->function->local_count; index-- > 0;) {
+        const Local *local = &frame->function->locals[index];
+        if (!local_is_live(frame, local) || local->kind > LOCAL_EVAL)
+            continue;
+        Value *slot = &frame->slots[local->slot];
+        if (local->kind == LOCAL_EVAL)
+            slot = lazy_map_find(*slot, name);
+        else if (!text_equals(string_text(local->name), string_text(name)))
+            continue;
+        if (local->slot < 0)
+            captured.slot = slot;
+        else if (slot)
+            return (Variable){slot, local->kind == LOCAL_CONSTANT};
+    }
+    return captured;
+}
+
+Variable variable_find(Vm *vm, const Frame *frame, String *name, bool skips_own) {
+    Variable variable = {0};
+    if (!skips_own || frame->function->has_eval)
+        variable = find_local(frame, name);
+    while (!variable.slot && frame->mode >= FRAME_CALLER_SCOPE) {
+        frame = frame->caller;
+        variable = find_local(frame, name);
+    }
+    if (!variable.slot && frame->mode == FRAME_SHARED)
+        variable.slot = lazy_map_find(vm->scope, name);
+    for (size_t layer = vm->constants.count; !variable.slot && layer-- > 0;)
+        variable = (Variable){map_find(vm->constants.items[layer].map, name), true};
+    return variable;
+}
+
+static bool names_function(const Vm *vm, const Module *home, const String *name) {
+    bool found = table_get(&home->program->functions_by_name, string_text(name));
+    for (size_t index = 0; !found && index < vm->shared.count; index++)
+        found = table_get(&vm->shared.items[index]->program->functions_by_name, string_text(name));
+    return found;
+}
+
+bool variable_load(Vm *vm, const Frame *frame, String *name, Value *result) {
+    Value *slot = variable_find(vm, frame, name, true).slot;
+    if (slot && slot->type == TYPE_WITHHELD)
+        return vm_throw(
+            vm,
+            "`%s` held a closure or another value that is not data, and only data passes on from before_all",
+            name->bytes);
+    if (slot) {
+        *result = value_retain(*value_inside(slot));
+        return true;
+    }
+    if (!names_function(vm, frame->home, name))
+        return error_variable_not_found(vm, string_text(name));
+    if (!pointer_new(vm, frame->home, name, result))
+        return false;
+    result->object->flags = POINTER_FROM_BARE_NAME;
+    return true;
+}
+
+Value *variable_for_writing(Vm *vm, const Frame *frame, int32_t slot) {
+    Value *variable = &frame->slots[slot];
+    if (variable->type != TYPE_CELL)
+        return variable;
+    if (variable->cell->constant)
+        error_constant(vm, frame->function->captures[-slot - 1].name);
+    else if (variable->cell->locks)
+        error_data_race(vm);
+    else
+        return &variable->cell->value;
+    return NULL;
+}
+
+bool variable_store(Vm *vm, const Frame *frame, int32_t slot, Value value) {
+    Value *variable = variable_for_writing(vm, frame, slot);
+    if (variable)
+        value_replace(&vm->heap, variable, value);
+    else
+        value_release(&vm->heap, value);
+    return variable != NULL;
+}
+
+static bool share(Heap *heap, Variable variable, Value *cell) {
+    if (variable.slot->type != TYPE_CELL && !cell_wrap(heap, variable.slot, variable.constant))
+        return false;
+    *cell = value_retain(*variable.slot);
+    return true;
+}
+
+static bool capture_by_name(Vm *vm, const Frame *frame, const Capture *capture, Value *cell) {
+    Variable variable = variable_find(vm, frame, capture->name, true);
+    if (variable.slot && !variable.constant)
+        return share(&vm->heap, variable, cell);
+    return (variable_load(vm, frame, capture->name, cell) && cell_wrap(&vm->heap, cell, true)) ||
+           error_at(vm, capture->position);
+}
+
+bool closure_capture(Vm *vm, const Frame *frame, const Function *function, Value *result) {
+    if (!closure_new(&vm->heap, function->name, function->capture_count, 0, result))
+        return false;
+    Closure *closure = result->closure;
+    closure->function = function;
+    closure->home = frame->home;
+    for (uint32_t index = 0; index < function->capture_count; index++) {
+        const Capture *capture = &function->captures[index];
+        if (capture->by_name ? !capture_by_name(vm, frame, capture, &closure->values[index])
+                             : !share(&vm->heap, (Variable){&frame->slots[capture->slot], capture->constant},
+                                      &closure->values[index]))
+            return false;
+    }
+    return true;
+}
+
+static bool hand_over_local(Heap *heap, Value *slot, const Local *local, Value *scope) {
+    if (local->kind == LOCAL_EVAL) {
+        for (uint32_t index = 0; slot->type == TYPE_MAP && index < slot->map->count; index++)
+            if (!lazy_map_set(heap, scope, slot->map->entries[index].key,
+                              value_take(&slot->map->entries[index].value)))
+                return false;
+        return true;
+    }
+    if (local->kind == LOCAL_CONSTANT && slot->type != TYPE_CELL && !cell_wrap(heap, slot, true))
+        return false;
+    return lazy_map_set(heap, scope, local->name, value_take(slot));
+}
+
+// The slot of the statement whose `eval` is running.
+static Value *eval_scope(const Frame *frame) {
+    const Local *local = &frame->function->locals[frame->function->local_count - 1];
+    while (local->kind != LOCAL_EVAL || !local_is_live(frame, local))
+        local--;
+    return &frame->slots[local->slot];
+}
+
+static bool hand_over_locals(Vm *vm, const Frame *frame) {
+    Value *scope = frame->mode == FRAME_EVAL ? eval_scope(frame->caller) : &vm->scope;
+    bool handed = true;
+    for (uint32_t index = 0; handed && index < frame->function->local_count; index++) {
+        const Local *local = &frame->function->locals[index];
+        Value *slot = &frame->slots[local->slot];
+        if (!local->top_level || !local_is_live(frame, local))
+            continue;
+        if (frame->mode == FRAME_MODULE && local->kind == LOCAL_EXPORT)
+            handed = lazy_map_set(&vm->heap, &frame->home->exports, local->name,
+                                  value_retain(*value_inside(slot)));
+        else if (frame->mode != FRAME_MODULE && local->kind <= LOCAL_EVAL)
+            handed = hand_over_local(&vm->heap, slot, local, scope);
+    }
+    return handed;
+}
+
+// Teardown needs the variables most when the script ran out of time or memory, so neither limit applies.
+bool frame_hand_over(Vm *vm, const Frame *frame) {
+    if (frame->mode == FRAME_CALLER_SCOPE)
+        return true;
+    Heap *heap = &vm->heap;
+    size_t limit = heap->limit;
+    int64_t fuel = heap->fuel;
+    heap->limit = SIZE_MAX;
+    heap->fuel = INT64_MAX;
+    bool handed = hand_over_locals(vm, frame);
+    heap->limit = limit;
+    heap->fuel = fuel;
+    return handed;
+}
