@@ -14,7 +14,7 @@
 #include "base/table.h"
 #include "lang/value/objects.h"
 
-enum { NATIVE_PARAMETER_LIMIT = 6, CALL_SLOT_LIMIT = 4 };
+enum { NATIVE_PARAMETER_LIMIT = 6, CALL_SLOT_LIMIT = 6 };
 
 // One call of a native. The VM releases the result on failure, and the slots and the buffer always, so
 // failing is a bare `return false`.
