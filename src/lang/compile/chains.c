@@ -261,7 +261,7 @@ static void assign_to_place(Compiler *compiler, const Node *node) {
         place->slot = compile_temporary(compiler, chain->value).slot;
         place->constant = true;
     }
-    emit_detailed(compiler, (Positions){node->position, node_start(node->value)},
+    emit_detailed(compiler, (Positions){node->position, node->position},
                   (Instruction){OP_ASSIGN, operand_flags(value, (Operand){0}), node->operation,
                                 .b = value.slot, .c = add_site(compiler, (CallSite){.place = place})});
     emit_clear(compiler, node->position, first_index);

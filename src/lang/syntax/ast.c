@@ -19,8 +19,13 @@ const char *operator_spelling(Operator operation) {
     return SPELLINGS[operation];
 }
 
+static bool short_circuits(const Node *node) {
+    return node->kind == NODE_BINARY && node->operation >= OPERATOR_AND &&
+           node->operation <= OPERATOR_COALESCE;
+}
+
 Position node_start(const Node *node) {
-    while (node->kind == NODE_BINARY || node->kind == NODE_CHAIN)
+    while (short_circuits(node) || node->kind == NODE_CHAIN)
         node = node->value;
     return node->path ? node->path->position : node->position;
 }

@@ -117,7 +117,7 @@ typedef struct Node {
     };
 } Node;
 
-// Where its first token stands.
+// Where Rhai reports a value of the wrong type: at its first token, or at the operator that computed it.
 Position node_start(const Node *node);
 
 // `Tree tree = {0}` is empty. A deadline, and a limit on its arena, may be set before parsing.

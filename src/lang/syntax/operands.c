@@ -283,7 +283,6 @@ static Appender begin_chain(Parser *parser, Node *root) {
     Node *chain = parser_node(parser, NODE_CHAIN);
     if (chain) {
         chain->value = root;
-        chain->position = root->position;
         chain->pure = root->pure;
     }
     return (Appender){chain};
