@@ -21,13 +21,9 @@ include(cmake/Embed.cmake)
 # Everything but main() is one library, which the binary, the unit tests and the fuzz targets share.
 set(main ${PROJECT_SOURCE_DIR}/src/cli/main.c)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c src/*.cpp)
-if(NOT sources)
-    return()
-endif()
-set(library_sources ${sources})
-list(REMOVE_ITEM library_sources ${main})
+list(REMOVE_ITEM sources ${main})
 
-add_library(snag_core STATIC ${library_sources})
+add_library(snag_core STATIC ${sources})
 target_include_directories(snag_core PUBLIC src)
 target_compile_definitions(snag_core PUBLIC
     SNAG_VERSION="${PROJECT_VERSION}"
@@ -37,12 +33,10 @@ target_link_libraries(snag_core PUBLIC snag_dependencies)
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS src/*.css src/*.js src/*.html)
 snag_embed(snag_core ${assets})
 
-if(main IN_LIST sources)
-    add_executable(snag ${main})
-    target_link_libraries(snag PRIVATE snag_core)
-    if(NOT SNAG_CHECKED)
-        include(cmake/Install.cmake)
-    endif()
+add_executable(snag ${main})
+target_link_libraries(snag PRIVATE snag_core)
+if(NOT SNAG_CHECKED)
+    include(cmake/Install.cmake)
 endif()
 
 # What scripts/bench measures snag against.

@@ -2,25 +2,14 @@
 
 enable_testing()
 
-# tests/unit/test_NAME.c becomes the program test_NAME, linked with tests/unit/support/*.c.
+# tests/unit/test_NAME.c becomes the program test_NAME.
 if(SNAG_UNIT_TESTS)
     pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
-    add_library(unit_settings INTERFACE)
-    target_include_directories(unit_settings INTERFACE tests/unit)
-    target_compile_definitions(unit_settings INTERFACE SNAG_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-    target_link_libraries(unit_settings INTERFACE snag_core PkgConfig::CMOCKA)
-
-    file(GLOB support_sources CONFIGURE_DEPENDS tests/unit/support/*.c)
-    if(support_sources)
-        add_library(unit_support STATIC ${support_sources})
-        target_link_libraries(unit_support PUBLIC unit_settings)
-    endif()
-
     file(GLOB unit_sources CONFIGURE_DEPENDS tests/unit/test_*.c)
     foreach(source IN LISTS unit_sources)
         cmake_path(GET source STEM name)
         add_executable(${name} ${source})
-        target_link_libraries(${name} PRIVATE $<TARGET_NAME_IF_EXISTS:unit_support> unit_settings)
+        target_link_libraries(${name} PRIVATE snag_core PkgConfig::CMOCKA)
         add_test(NAME ${name} COMMAND ${name})
     endforeach()
 endif()

@@ -29,7 +29,8 @@ BLOCKS = [block for page in PAGES for block in markdown.blocks(page)]
 KINDS = {"rhai", "toml", "sh", "yaml", "json", "text", "c"}
 
 OPTION = re.compile(r"(?<![^\s\"'\[,])(--[a-z][a-z-]*|-[a-zA-Z])")
-SNAG_ARGUMENTS = re.compile(r"(?:^|[\s/\"'(])snag[\"',]* +([^\n|;&#]*)", re.M)
+COMMENT = re.compile(r"(?<!\S)#.*")
+SNAG_ARGUMENTS = re.compile(r"(?:^|[\s/\"'(])snag[\"',]* +([^\n|;&]*)", re.M)
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
@@ -47,7 +48,7 @@ def save_named_examples(project, page, folder="."):
 
 
 def options_given_to_snag(text):
-    commands = SNAG_ARGUMENTS.findall(text.replace("\\\n", " "))
+    commands = SNAG_ARGUMENTS.findall(COMMENT.sub("", text.replace("\\\n", " ")))
     return {option for arguments in commands for option in OPTION.findall(arguments)}
 
 
