@@ -127,8 +127,10 @@ static Message show_message(Showing *showing, const Message *message) {
 bool exchange_show(const Exchange *exchange, const Secrets *secrets, bool detailed, Arena *arena,
                    ShownExchange *shown) {
     Showing showing = {.secrets = secrets, .arena = arena};
-    *shown = (ShownExchange){
-        .status = exchange->status, .duration_ms = exchange->duration_ms, .detailed = detailed};
+    *shown = (ShownExchange){.number = exchange->number,
+                             .status = exchange->status,
+                             .duration_ms = exchange->duration_ms,
+                             .detailed = detailed};
     shown->method = show_line(&showing, exchange->method);
     shown->url = show_line(&showing, exchange->url);
     if (exchange->error.length)

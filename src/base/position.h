@@ -9,6 +9,12 @@ typedef struct {
     uint32_t column;
 } Position;
 
+typedef struct {
+    const char *file; // NULL if there is no such place
+    Position position;
+    Text source_line;
+} SourcePlace;
+
 Position position_at(Text source, size_t offset);
 // That line without its line end; empty if there is none.
 Text source_line(Text source, uint32_t line);

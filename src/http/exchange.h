@@ -35,6 +35,7 @@ typedef struct {
 
 // As reports show it: masked, cut to a screenful, and text throughout.
 typedef struct {
+    size_t number; // a gap shows where some were dropped; 0 if it is not known
     Text method;
     Text url;
     int status;

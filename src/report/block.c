@@ -81,22 +81,22 @@ void block_add_note(const Block *block, const char *label, Ink ink, Text text) {
     }
 }
 
-static void add_source(const Block *block, const Evidence *evidence) {
-    end_line(block);
-    start_line(block, "at ");
+static void add_place(const Block *block, const char *label, const ShownPlace *place) {
+    start_line(block, label);
     buffer_add_ink(block->out, INK_CYAN, block->color);
-    add_foreign(block, text_of(evidence->file));
-    if (evidence->position.line) {
-        buffer_printf(block->out, ":%u:%u", evidence->position.line, evidence->position.column);
+    add_foreign(block, text_of(place->file));
+    if (place->position.line) {
+        buffer_printf(block->out, ":%u:%u", place->position.line, place->position.column);
     }
     buffer_add_ink(block->out, INK_PLAIN, block->color);
     end_line(block);
-    if (evidence->position.line && evidence->source_line.length) {
+    if (place->position.line && place->source_line.length) {
         static const char spaces[] = "        ";
         size_t indent = nested(block).indent;
         const char *prefix = indent < sizeof spaces ? spaces + (sizeof spaces - 1 - indent) : spaces;
-        buffer_add_source_excerpt(block->out, prefix, evidence->source_line, evidence->position,
-                                  block->color);
+        Position caret = {place->position.line, place->source_column};
+        buffer_add_fitted_excerpt(block->out, prefix, place->source_line, caret, block->color,
+                                  block->columns);
     }
 }
 
@@ -136,10 +136,22 @@ static void add_exchange_line(const Block *block, const ShownExchange *exchange)
     buffer_add_string(out, "]\n");
 }
 
+static void add_gap(const Block *block, size_t previous_number, size_t number) {
+    if (number > previous_number + 1) {
+        size_t dropped = number - previous_number - 1;
+        start_line(block, "");
+        buffer_add_ink(block->out, INK_DIM, block->color);
+        buffer_printf(block->out, "… %zu request%s not shown", dropped, dropped == 1 ? "" : "s");
+        buffer_add_ink(block->out, INK_PLAIN, block->color);
+        end_line(block);
+    }
+}
+
 void block_add_exchanges(const Block *block, const Evidence *evidence) {
     Block inner = nested(block);
     for (size_t i = 0; i < evidence->exchange_count; i++) {
         const ShownExchange *exchange = &evidence->exchanges[i];
+        add_gap(block, i ? evidence->exchanges[i - 1].number : 0, exchange->number);
         add_exchange_line(block, exchange);
         if (exchange->detailed) {
             add_message(&inner, "> ", &exchange->request);
@@ -178,8 +190,12 @@ void block_add_failure(const Block *block, const Entry *entry) {
     const Evidence *evidence = &outcome->evidence;
     add_lines(block, "", evidence->message);
     block_add_output(block, evidence->output);
-    if (evidence->file) {
-        add_source(block, evidence);
+    if (evidence->place.file) {
+        end_line(block);
+        add_place(block, "at ", &evidence->place);
+    }
+    if (evidence->caller.file) {
+        add_place(block, "called from ", &evidence->caller);
     }
     if (evidence->exchange_count) {
         add_requests(block, evidence);

@@ -7,6 +7,7 @@
 typedef struct {
     Buffer *out;
     size_t indent;
+    size_t columns; // of the terminal that shows it, or 0
     bool color;
     bool raw; // foreign text is left as it is, since the caller escapes the whole
 } Block;

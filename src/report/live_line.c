@@ -4,7 +4,6 @@
 #include "base/file.h"
 #include "report/escape.h"
 
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 #define ERASE_LINE "\r\x1b[K"
@@ -66,9 +65,8 @@ void live_line_hide(LiveLine *line) {
 }
 
 static size_t usable_columns(void) {
-    struct winsize size;
-    size_t columns =
-        ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : DEFAULT_COLUMNS;
+    size_t columns = terminal_columns(STDERR_FILENO);
+    columns = columns ? columns : DEFAULT_COLUMNS;
     return columns > RIGHT_MARGIN ? columns - RIGHT_MARGIN : 0;
 }
 

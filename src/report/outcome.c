@@ -56,13 +56,18 @@ static void copy_exchange(ShownExchange *exchange, Arena *arena) {
     copy_message(&exchange->response, arena);
 }
 
+static void copy_place(ShownPlace *place, Arena *arena) {
+    copy_text(&place->source_line, arena);
+    if (place->file) {
+        place->file = arena_string(arena, place->file);
+    }
+}
+
 static void copy_evidence(Evidence *evidence, Arena *arena) {
     copy_text(&evidence->message, arena);
-    copy_text(&evidence->source_line, arena);
+    copy_place(&evidence->place, arena);
+    copy_place(&evidence->caller, arena);
     copy_lines(&evidence->output, arena);
-    if (evidence->file) {
-        evidence->file = arena_string(arena, evidence->file);
-    }
     evidence->exchanges =
         copy_items(evidence->exchanges, evidence->exchange_count, sizeof(ShownExchange), arena);
     for (size_t i = 0; evidence->exchanges && i < evidence->exchange_count; i++) {

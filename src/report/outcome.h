@@ -21,12 +21,18 @@ typedef struct {
     size_t count;
 } Lines;
 
-// What a failure's block shows.
 typedef struct {
-    Text message;     // NULL bytes if there is none
-    const char *file; // NULL if it has no place
+    const char *file; // NULL if there is no such place
     Position position;
     Text source_line;
+    uint32_t source_column; // where the position is in that line, whose secrets are masked
+} ShownPlace;
+
+// What a failure's block shows.
+typedef struct {
+    Text message; // NULL bytes if there is none
+    ShownPlace place;
+    ShownPlace caller; // the outermost call that led there, if that is on another line
     Lines output;
     ShownExchange *exchanges;
     size_t exchange_count;

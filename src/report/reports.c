@@ -95,6 +95,7 @@ static bool add_report(Reports *reports, const Renderer *renderer, const char *p
         .renderer = renderer,
         .results = &reports->results,
         .out = &report->sink.pending,
+        .columns = path ? 0 : terminal_columns(STDOUT_FILENO),
         .color = !path && color_wanted(reports->options.color, STDOUT_FILENO),
         .verbosity = reports->options.verbosity,
     };

@@ -138,6 +138,7 @@ static Message read_message(Reader *reader, const Data *object) {
 static ShownExchange read_exchange(Reader *reader, const Data *object) {
     const Data *request = get(reader, object, "request", DATA_TABLE);
     return (ShownExchange){
+        .number = (size_t)get_number(reader, object, "number"),
         .method = get_text(reader, object, "method"),
         .url = get_text(reader, object, "url"),
         .status = get_int(reader, object, "status"),
@@ -151,8 +152,18 @@ static ShownExchange read_exchange(Reader *reader, const Data *object) {
     };
 }
 
-static Evidence read_evidence(Reader *reader, const Data *object) {
+static ShownPlace read_place(Reader *reader, const Data *object) {
     const Data *location = get(reader, object, "location", DATA_TABLE);
+    ShownPlace place = {.file = get_string(reader, location, "file", NULL)};
+    place.position.line = (uint32_t)get_int(reader, location, "line");
+    place.position.column = (uint32_t)get_int(reader, location, "column");
+    place.source_line = get_text(reader, object, "source_line");
+    uint32_t source_column = (uint32_t)get_int(reader, object, "source_column");
+    place.source_column = source_column ? source_column : place.position.column;
+    return place;
+}
+
+static Evidence read_evidence(Reader *reader, const Data *object) {
     Items items = get_items(reader, object, "exchanges", DATA_TABLE);
     ShownExchange *exchanges = room_for(reader, &items, sizeof(ShownExchange));
     for (size_t i = 0; i < items.count; i++) {
@@ -160,10 +171,8 @@ static Evidence read_evidence(Reader *reader, const Data *object) {
     }
     return (Evidence){
         .message = get_text(reader, object, "message"),
-        .file = get_string(reader, location, "file", NULL),
-        .position = {(uint32_t)get_int(reader, location, "line"),
-                     (uint32_t)get_int(reader, location, "column")},
-        .source_line = get_text(reader, object, "source_line"),
+        .place = read_place(reader, object),
+        .caller = read_place(reader, get(reader, object, "called_from", DATA_TABLE)),
         .output = get_lines(reader, object, "output"),
         .exchanges = exchanges,
         .exchange_count = items.count,

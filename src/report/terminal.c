@@ -4,11 +4,12 @@
 #include "report/escape.h"
 
 #include <stdlib.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 #include <utf8proc.h>
 
-// In characters: how much of a long source line is shown, and how much of that is before the caret.
-enum { EXCERPT_LENGTH = 160, EXCERPT_LEAD = 60 };
+// In columns: the most and the least of a long source line that is shown.
+enum { WIDEST_EXCERPT = 160, NARROWEST_EXCERPT = 16 };
 
 bool color_wanted(ColorChoice choice, int descriptor) {
     if (choice != COLOR_AUTO) {
@@ -16,6 +17,11 @@ bool color_wanted(ColorChoice choice, int descriptor) {
     }
     const char *no_color = getenv("NO_COLOR");
     return (!no_color || !*no_color) && isatty(descriptor);
+}
+
+size_t terminal_columns(int descriptor) {
+    struct winsize size;
+    return ioctl(descriptor, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
 }
 
 void buffer_add_ink(Buffer *out, Ink ink, bool color) {
@@ -87,13 +93,35 @@ static bool escape_for_excerpt(Buffer *out, uint32_t character) {
     return escape_for_terminal(out, character);
 }
 
-void buffer_add_source_excerpt(Buffer *out, const char *prefix, Text line, Position position, bool color) {
-    size_t before = position.column ? position.column - 1 : 0;
-    bool is_long = skip_characters(line, 0, EXCERPT_LENGTH) < line.length;
-    size_t start = is_long && before > EXCERPT_LEAD ? skip_characters(line, 0, before - EXCERPT_LEAD) : 0;
-    size_t caret = skip_characters(line, 0, before);
-    size_t end = skip_characters(line, start, EXCERPT_LENGTH);
+// Drops characters from the start of well-formed text until it fits.
+static Text end_that_fits(Text text, size_t columns) {
+    size_t offset = 0;
+    for (size_t width = text_columns(text); width > columns;) {
+        width -= next_width(text, &offset);
+    }
+    return text_slice(text, offset, text.length);
+}
 
+// Adds as much of the line as fits around the caret, and returns the columns that are before the caret.
+static size_t add_around_caret(Buffer *out, Text before, Text after, size_t room) {
+    size_t width_after = after.length ? text_columns(after) : 1; // the caret needs a column
+    // What follows the caret matters more, and gets up to five eighths of the room.
+    size_t lead = room - (width_after < room * 5 / 8 ? width_after : room * 5 / 8);
+    size_t indent = text_columns(before);
+    if (indent > lead) {
+        before = end_that_fits(before, lead - 1);
+        indent = text_columns(before) + 1;
+        buffer_add_string(out, "…");
+    }
+    buffer_add_safe(out, before);
+    bool cut = indent + width_after > room;
+    buffer_add_safe(out, cut ? text_fit_columns(after, room - indent - 1) : after);
+    buffer_add_string(out, cut ? "…\n" : "\n");
+    return indent;
+}
+
+void buffer_add_fitted_excerpt(Buffer *out, const char *prefix, Text line, Position position, bool color,
+                               size_t columns) {
     buffer_add_string(out, prefix);
     buffer_add_ink(out, INK_DIM, color);
     size_t gutter_start = out->length;
@@ -101,15 +129,30 @@ void buffer_add_source_excerpt(Buffer *out, const char *prefix, Text line, Posit
     size_t gutter_width = out->length - gutter_start;
     buffer_add_ink(out, INK_PLAIN, color);
 
-    size_t source_start = out->length;
-    buffer_add_string(out, start > 0 ? "…" : "");
-    buffer_add_escaped(out, text_slice(line, start, caret), escape_for_excerpt);
-    size_t indent = gutter_width + text_columns(text_slice(buffer_text(out), source_start, out->length));
-    buffer_add_escaped(out, text_slice(line, caret, end), escape_for_excerpt);
-    buffer_add_string(out, end < line.length ? "…\n" : "\n");
+    size_t margin = strlen(prefix) + gutter_width;
+    size_t room = WIDEST_EXCERPT;
+    if (columns && columns < margin + room) {
+        room = columns > margin + NARROWEST_EXCERPT ? columns - margin : NARROWEST_EXCERPT;
+    }
+
+    // The line is measured as it will be shown, with its tabs and control characters spelt out.
+    size_t caret = skip_characters(line, 0, position.column ? position.column - 1 : 0);
+    Buffer shown = {0};
+    buffer_add_escaped(&shown, text_slice(line, 0, caret), escape_for_excerpt);
+    size_t middle = shown.length;
+    buffer_add_escaped(&shown, text_slice(line, caret, line.length), escape_for_excerpt);
+    Text whole = buffer_text(&shown);
+    size_t indent =
+        add_around_caret(out, text_slice(whole, 0, middle), text_slice(whole, middle, whole.length), room);
+    out->failed |= shown.failed;
+    buffer_free(&shown);
 
     buffer_add_string(out, prefix);
-    buffer_add_repeated(out, ' ', indent);
+    buffer_add_repeated(out, ' ', gutter_width + indent);
     buffer_add_inked(out, "^", INK_RED, color);
     buffer_add_byte(out, '\n');
+}
+
+void buffer_add_source_excerpt(Buffer *out, const char *prefix, Text line, Position position, bool color) {
+    buffer_add_fitted_excerpt(out, prefix, line, position, color, 0);
 }

@@ -8,6 +8,8 @@ typedef enum { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER } ColorChoice;
 
 // `auto` is on for a terminal, unless NO_COLOR is set.
 bool color_wanted(ColorChoice choice, int descriptor);
+// 0 if it is no terminal, or does not say.
+size_t terminal_columns(int descriptor);
 
 // Adds foreign text as one harmless line. Bad UTF-8 becomes U+FFFD; control characters but the tab are
 // spelt out (`\n`, `\x1b`); and what a CI system would obey anywhere in a log is broken up.
@@ -18,6 +20,10 @@ void buffer_add_safe_lines(Buffer *out, const char *prefix, Text text);
 // Adds two lines, each after `prefix`: the source line with its number, and a caret under the column. A
 // long line is cut to the part around the caret.
 void buffer_add_source_excerpt(Buffer *out, const char *prefix, Text line, Position position, bool color);
+// The same, cut further if it would wrap on a terminal of so many columns, away from its caret. 0 is no
+// limit.
+void buffer_add_fitted_excerpt(Buffer *out, const char *prefix, Text line, Position position, bool color,
+                               size_t columns);
 
 typedef enum { INK_RED, INK_GREEN, INK_YELLOW, INK_CYAN, INK_BOLD, INK_DIM, INK_PLAIN } Ink;
 

@@ -1,5 +1,7 @@
 #include "run/verdict.h"
 
+#include "base/utf8.h"
+
 // The most of a message or a source line that is shown. Twice that is kept for masking, so that the cut
 // cannot leave the first half of a secret behind.
 #define SHOWN_LIMIT ((size_t)1 << 20)
@@ -18,21 +20,33 @@ static Remark keep_remark(Verdict *verdict, Remark remark) {
     return (Remark){keep(verdict, remark.label), keep(verdict, remark.detail)};
 }
 
+static SourcePlace keep_place(Verdict *verdict, SourcePlace place) {
+    return (SourcePlace){arena_string(&verdict->arena, place.file), place.position,
+                         keep(verdict, place.source_line)};
+}
+
+// Whether the caller is worth showing besides the failure's own line.
+static bool called_from_elsewhere(const ScriptFailure *failure) {
+    const SourcePlace *caller = &failure->caller;
+    return caller->file &&
+           (caller->position.line != failure->position.line || strcmp(caller->file, failure->file) != 0);
+}
+
 static void fail_for_memory(Verdict *verdict) {
     verdict->status = STATUS_FAILED;
     verdict->interrupted = false;
     verdict->remark = (Remark){TEXT(OUT_OF_MEMORY), TEXT("")};
-    verdict->file = NULL;
+    verdict->place = verdict->caller = (SourcePlace){0};
 }
 
 void verdict_set(Verdict *verdict, Status status, Remark remark, const ScriptFailure *place) {
     verdict->status = status;
     verdict->remark = keep_remark(verdict, remark);
-    verdict->file = NULL;
+    verdict->place = verdict->caller = (SourcePlace){0};
     if (place && place->file) {
-        verdict->file = arena_string(&verdict->arena, place->file);
-        verdict->position = place->position;
-        verdict->source_line = keep(verdict, place->source_line);
+        verdict->place = keep_place(verdict, (SourcePlace){place->file, place->position, place->source_line});
+        if (called_from_elsewhere(place))
+            verdict->caller = keep_place(verdict, place->caller);
     }
     if (verdict->arena.failed)
         fail_for_memory(verdict);
@@ -77,19 +91,31 @@ bool verdict_show_warnings(const Verdict *verdict, const Secrets *secrets, Arena
     return true;
 }
 
-static bool show_place(const Verdict *verdict, const Secrets *secrets, Arena *arena, Evidence *evidence) {
-    if (!verdict->file || !status_is_failure(verdict->status))
+// A secret before the caret moves it, since `***` is not as long.
+static bool show_place(SourcePlace place, const Secrets *secrets, Arena *arena, ShownPlace *shown) {
+    if (!place.file)
         return true;
-    evidence->file = arena_string(arena, verdict->file);
-    evidence->position = verdict->position;
-    return evidence->file &&
-           show((Remark){TEXT(""), verdict->source_line}, secrets, arena, &evidence->source_line);
+    *shown = (ShownPlace){.file = arena_string(arena, place.file), .position = place.position};
+    size_t caret = utf8_offset(place.source_line, place.position.column ? place.position.column - 1 : 0);
+    Buffer before = {0};
+    secrets_mask(secrets, text_slice(place.source_line, 0, caret), &before);
+    shown->source_column = (uint32_t)utf8_count(buffer_text(&before)) + 1;
+    bool measured = !before.failed;
+    buffer_free(&before);
+    return measured && shown->file &&
+           show((Remark){TEXT(""), place.source_line}, secrets, arena, &shown->source_line);
+}
+
+static bool show_places(const Verdict *verdict, const Secrets *secrets, Arena *arena, Evidence *evidence) {
+    return !status_is_failure(verdict->status) ||
+           (show_place(verdict->place, secrets, arena, &evidence->place) &&
+            show_place(verdict->caller, secrets, arena, &evidence->caller));
 }
 
 bool verdict_show_evidence(const Verdict *verdict, Session *session, const Secrets *secrets,
                            bool all_exchanges, Arena *arena, Evidence *evidence) {
     if (!verdict_show_message(verdict, secrets, arena, &evidence->message) ||
-        !show_place(verdict, secrets, arena, evidence) ||
+        !show_places(verdict, secrets, arena, evidence) ||
         !session_copy_output(session, arena, &evidence->output.items, &evidence->output.count))
         return false;
     if (!all_exchanges && !status_is_failure(verdict->status))

@@ -21,9 +21,8 @@ typedef struct {
     Status status;
     bool interrupted; // the reason why it is skipped
     Remark remark;
-    const char *file;
-    Position position;
-    Text source_line;
+    SourcePlace place;
+    SourcePlace caller;
     LIST(Remark) warnings;
 } Verdict;
 

@@ -85,6 +85,8 @@ def test_json_has_every_key_and_jsonl_the_same(mixed):
         "output": ["why"],
         "location": {"file": "fails.snag", "line": 2, "column": 1},
         "source_line": 'throw "it\'s <bad>";',
+        "source_column": 1,
+        "called_from": None,
         "exchanges": [],
         "warnings": [],
         "earlier_failures": [],

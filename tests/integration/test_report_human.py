@@ -82,6 +82,44 @@ def test_a_timeout_shows_where_the_script_was(project):
     assert "    at slow.snag:2:3\n      2 |   sleep_ms(60000);\n            ^\n" in text
 
 
+@pytest.mark.parametrize(
+    ("top", "script", "place"),
+    [
+        ('setup = ["lib.rhai"]', "outer(1);\nouter(2);", "2:1"),
+        ("", 'import "lib" as lib;\nlib::outer(2);', "2:6"),
+    ],
+)
+def test_a_failure_in_a_helper_shows_the_line_of_the_test_too(project, top, script, place):
+    helpers = "fn outer(n) { inner(n) }\nfn inner(n) { assert_eq(n, 1) }"
+    project.suite(top, {"lib.rhai": helpers}, t=script)
+    text = project.run("--report", "run.json", code=1)
+    assert "    at lib.rhai:2:15\n      2 | fn inner(n) {" in text
+    assert f"^\n    called from t.snag:{place}\n      2 | {script.splitlines()[1]}\n" in text
+    assert project.run("merge", "run.json", code=1) == text
+
+
+def test_a_timeout_in_a_helper_shows_its_caller_and_a_failure_on_one_line_shows_none(project):
+    project.suite(
+        slow=("fn wait() { sleep_ms(60000) }\nwait();", 'timeout = "300ms"'),
+        inline="[1].map(|n| fail(`no`));",
+    )
+    assert re.findall("called from .*", project.run(code=1)) == ["called from slow.snag:2:1"]
+
+
+def test_the_caret_allows_for_a_secret_that_is_masked_before_it(project):
+    project.suite(t='let key = secret("a-rather-long-key"); throw 1;')
+    text = project.run("--report", "run.json", code=1)
+    assert f'at t.snag:1:40\n      1 | let key = secret("***"); throw 1;\n{" " * 35}^\n' in text
+    assert project.run("merge", "run.json", code=1) == text
+
+
+def test_the_block_says_how_many_requests_it_leaves_out(project):
+    project.suite(t="for n in 0..53 { get(`${base_url}/${n}`).send(); } throw 1;")
+    text = steady(project, project.run(code=1))
+    assert "    requests:\n      … 3 requests not shown\n      GET http://server/3 -> 200" in text
+    assert text.count("not shown") == 1
+
+
 def test_failures_are_listed_in_manifest_order_whatever_the_seed(project):
     project.suite(**dict.fromkeys("edcba", "throw 1;"))
     assert re.findall(r"^  (\w) \(", project.run("--seed", "3", code=1), re.M) == list("edcba")
@@ -201,6 +239,17 @@ def test_the_live_line_shows_progress_fits_and_leaves_no_trace(project, columns)
     assert not re.search("[━─]", "".join(screen))
     assert screen[-2].startswith("test result: FAILED.")
     assert screen[-1] == ""
+
+
+def test_a_long_source_line_is_cut_to_the_terminal_so_that_its_caret_stays_under_it(project):
+    project.suite(t=f"let a = [{'1, ' * 30}]; throw a.len(); // {'-' * 40}")
+    terminal = Terminal(60)
+    process = terminal.start(project, "-q")
+    terminal.read_until()
+    assert process.wait() == 1
+    screen = terminal.screen()
+    source, caret = screen[screen.index("    at t.snag:1:103") + 1 :][:2]
+    assert (len(source), source.index("throw")) == (60, caret.index("^"))
 
 
 @pytest.mark.parametrize(("terminal_name", "options"), [("dumb", []), ("xterm", ["-q"])])

@@ -83,6 +83,13 @@ static Lines noisy_lines(Sample *sample) {
     return (Lines){lines, 2};
 }
 
+static ShownPlace noisy_place(Sample *sample) {
+    ShownPlace place = {.file = noise(sample).bytes, .position = {1, 1 + (uint32_t)below(sample, 9)}};
+    place.source_line = noise(sample);
+    place.source_column = 1 + (uint32_t)below(sample, 9);
+    return place;
+}
+
 static Evidence noisy_evidence(Sample *sample) {
     Header *header = ARENA_NEW(&sample->arena, Header, 1);
     *header = (Header){noise(sample), noise(sample)};
@@ -97,9 +104,8 @@ static Evidence noisy_evidence(Sample *sample) {
                                 .response = message,
                                 .curl = noise(sample)};
     return (Evidence){.message = noise(sample),
-                      .file = noise(sample).bytes,
-                      .position = {1, (uint32_t)below(sample, 9)},
-                      .source_line = noise(sample),
+                      .place = noisy_place(sample),
+                      .caller = noisy_place(sample),
                       .output = noisy_lines(sample),
                       .exchanges = exchange,
                       .exchange_count = 1};

@@ -1,3 +1,4 @@
+#include "base/utf8.h"
 #include "report/escape.h"
 #include "report/terminal.h"
 
@@ -84,9 +85,23 @@ static void a_long_line_is_cut_around_the_caret(void **state) {
     memset(line, '-', sizeof line);
     line[500] = 'x';
     Buffer expected = {0};
-    buffer_printf(&expected, " 12 | …%.160s…\n %66s^\n", line + 440, "");
+    buffer_printf(&expected, " 12 | …%.158s…\n %65s^\n", line + 441, "");
     assert_excerpt((Text){line, sizeof line}, 501, buffer_string(&expected));
     buffer_free(&expected);
+}
+
+static void an_excerpt_never_wraps_on_a_terminal(void **state) {
+    (void)state;
+    Text line = TEXT("\t日本語 日本語 日本語 a long line, with \033 and more 日本語 日本語 behind it");
+    for (uint32_t column = 1; column <= utf8_count(line) + 1; column++) {
+        Buffer out = {0};
+        buffer_add_fitted_excerpt(&out, " ", line, (Position){12, column}, false, 40);
+        Text rest = lines_start(buffer_text(&out));
+        for (Text shown; lines_next(&rest, &shown);) {
+            assert_int_equal(text_fit_columns(shown, 40).length, shown.length);
+        }
+        buffer_free(&out);
+    }
 }
 
 static void text_is_fitted_by_columns(void **state) {
@@ -107,6 +122,7 @@ int main(void) {
         cmocka_unit_test(the_caret_allows_for_tabs_wide_characters_and_escapes),
         cmocka_unit_test(a_caret_outside_the_line_stays_at_its_edge),
         cmocka_unit_test(a_long_line_is_cut_around_the_caret),
+        cmocka_unit_test(an_excerpt_never_wraps_on_a_terminal),
         cmocka_unit_test(text_is_fitted_by_columns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

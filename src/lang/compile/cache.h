@@ -13,7 +13,8 @@ typedef struct {
     const char *file;  // NULL if the failure has no place
     Position position; // in that file
     Text source_line;
-    bool missing; // the file does not exist
+    SourcePlace caller; // the outermost call that led there; it may be that place itself
+    bool missing;       // the file does not exist
 } ScriptFailure;
 
 // The library must outlive the cache. NULL when memory runs out.

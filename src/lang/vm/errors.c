@@ -282,6 +282,8 @@ void error_locate(Vm *vm, const Frame *frame) {
     if (!error->origin.file && program->path)
         error->origin = (ScriptFailure){
             .file = program->path, .position = error->position, .source_line = program->source};
+    if (program->path)
+        error->origin.caller = (SourcePlace){program->path, frame_positions(frame).main, program->source};
 }
 
 void error_finish(Vm *vm) {
@@ -299,6 +301,8 @@ void error_finish(Vm *vm) {
     buffer_free(&error->text);
     error->text = message;
     error->origin.source_line = source_line(error->origin.source_line, error->origin.position.line);
+    SourcePlace *caller = &error->origin.caller;
+    caller->source_line = source_line(caller->source_line, caller->position.line);
 }
 
 void vm_mark_final(Vm *vm) {

@@ -38,13 +38,13 @@ static void add_workspace_path(Buffer *out, const char *path) {
 }
 
 static void add_place(Report *report, const Entry *entry) {
-    const Evidence *evidence = &entry->outcome.evidence;
+    const ShownPlace *place = &entry->outcome.evidence.place;
     Buffer *path = report_scratch(report);
-    add_workspace_path(path, evidence->file ? evidence->file : entry->suite->path);
+    add_workspace_path(path, place->file ? place->file : entry->suite->path);
     buffer_add_string(report->out, "file=");
     buffer_add_escaped(report->out, buffer_text(path), escape_for_property);
-    if (evidence->file && evidence->position.line) {
-        buffer_printf(report->out, ",line=%u,col=%u", evidence->position.line, evidence->position.column);
+    if (place->file && place->position.line) {
+        buffer_printf(report->out, ",line=%u,col=%u", place->position.line, place->position.column);
     }
     buffer_add_byte(report->out, ',');
 }

@@ -16,7 +16,8 @@ static const struct {
 };
 
 static Block block_of(const Report *report) {
-    return (Block){.out = report->out, .indent = BLOCK_INDENT, .color = report->color};
+    return (Block){
+        .out = report->out, .indent = BLOCK_INDENT, .columns = report->columns, .color = report->color};
 }
 
 void human_add_start(Report *report) {

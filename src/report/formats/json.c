@@ -41,6 +41,15 @@ static void put_integer(JsonWriter *writer, const char *key, int64_t number) {
     json_write_integer(writer, number);
 }
 
+static void put_integer_if(JsonWriter *writer, const char *key, int64_t number, bool present) {
+    put_key(writer, key);
+    if (present) {
+        json_write_integer(writer, number);
+    } else {
+        json_write_null(writer);
+    }
+}
+
 static void put_bool(JsonWriter *writer, const char *key, bool truth) {
     put_key(writer, key);
     json_write_bool(writer, truth);
@@ -101,14 +110,10 @@ static void put_message(JsonWriter *writer, const char *key, const Message *mess
 
 static void write_exchange(JsonWriter *writer, const ShownExchange *exchange) {
     json_open_object(writer);
+    put_integer(writer, "number", (int64_t)exchange->number);
     put_text(writer, "method", or_empty(exchange->method));
     put_text(writer, "url", or_empty(exchange->url));
-    put_key(writer, "status");
-    if (exchange->status) {
-        json_write_integer(writer, exchange->status);
-    } else {
-        json_write_null(writer);
-    }
+    put_integer_if(writer, "status", exchange->status, exchange->status != 0);
     put_text(writer, "error", or_null(exchange->error));
     put_integer(writer, "duration_ms", exchange->duration_ms);
     put_message(writer, "request", &exchange->request, exchange->detailed);
@@ -118,16 +123,25 @@ static void write_exchange(JsonWriter *writer, const ShownExchange *exchange) {
     json_close_object(writer);
 }
 
+static void put_place(JsonWriter *writer, const ShownPlace *place) {
+    if (put_object_if(writer, "location", place->file != NULL)) {
+        put_string(writer, "file", place->file);
+        put_integer(writer, "line", place->position.line);
+        put_integer(writer, "column", place->position.column);
+        json_close_object(writer);
+    }
+    put_text(writer, "source_line", or_null(place->source_line));
+    put_integer_if(writer, "source_column", place->source_column, place->source_line.length > 0);
+}
+
 static void put_evidence(JsonWriter *writer, const Evidence *evidence) {
     put_text(writer, "message", evidence->message);
     put_lines(writer, "output", evidence->output);
-    if (put_object_if(writer, "location", evidence->file != NULL)) {
-        put_string(writer, "file", evidence->file);
-        put_integer(writer, "line", evidence->position.line);
-        put_integer(writer, "column", evidence->position.column);
+    put_place(writer, &evidence->place);
+    if (put_object_if(writer, "called_from", evidence->caller.file != NULL)) {
+        put_place(writer, &evidence->caller);
         json_close_object(writer);
     }
-    put_text(writer, "source_line", or_null(evidence->source_line));
     put_key(writer, "exchanges");
     json_open_array(writer);
     for (size_t i = 0; i < evidence->exchange_count; i++) {

@@ -16,6 +16,7 @@ typedef struct {
     Sink sink;
     Buffer *out; // the sink's pending bytes
     Buffer scratch;
+    size_t columns; // of the terminal that it goes to, or 0
     bool color;
     Verbosity verbosity;
     char token[REPORT_TOKEN_SIZE]; // random hexadecimal digits, for a format that asks for them

@@ -40,11 +40,11 @@ static void add_diagnostics(Report *report, const Entry *entry) {
     add_field(out, "status", text_of(status_name(entry->outcome.status)));
     add_field(out, "id", text_of(entry->id));
     buffer_printf(out, "  duration_ms: %" PRId64 "\n", entry->outcome.duration_ms);
-    if (evidence->file) {
+    if (evidence->place.file) {
         buffer_add_string(out, "  at:\n");
-        add_field(out, "  file", text_of(evidence->file));
-        buffer_printf(out, "    line: %u\n    column: %u\n", evidence->position.line,
-                      evidence->position.column);
+        add_field(out, "  file", text_of(evidence->place.file));
+        buffer_printf(out, "    line: %u\n    column: %u\n", evidence->place.position.line,
+                      evidence->place.position.column);
     }
     add_details(report, entry);
     buffer_add_string(out, "  ...\n");

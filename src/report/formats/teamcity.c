@@ -73,7 +73,7 @@ static void add_verdict(Report *report, const Entry *entry, const Flow *flow) {
 static void add_test(Report *report, const Entry *entry, const Flow *flow) {
     Buffer *out = report->out;
     const Outcome *outcome = &entry->outcome;
-    const char *script = outcome->test ? outcome->test->script : outcome->evidence.file;
+    const char *script = outcome->test ? outcome->test->script : outcome->evidence.place.file;
     Buffer *hint = report_scratch(report);
     buffer_printf(hint, "file://%s", script ? script : entry->suite->path);
     open_message(out, "testStarted", entry->name);

@@ -77,11 +77,10 @@ function messageLine(line) {
   ];
 }
 
-function sourceSection({ location, source_line: source }) {
-  const place = location.line ? `${location.file}:${location.line}:${location.column}` : location.file;
+function sourceSection({ location, source_line: source, source_column: column }, label = "") {
+  const place = label + (location.line ? `${location.file}:${location.line}:${location.column}` : location.file);
   if (!source) return section(place);
-  const characters = [...source];
-  const before = characters.slice(0, Math.max(location.column - 1, 0)).join("");
+  const before = [...source].slice(0, Math.max(column - 1, 0)).join("");
   const [, token, after] = source.slice(before.length).match(/^(\w+|.?)(.*)$/su);
   const line = [faint(`${location.line} │ `), before, element("mark", "", token || " "), after];
   return section(place, element("pre", "well source", line));
@@ -92,7 +91,8 @@ function side(title, message) {
   return section(title, well(headers, message.body && headers.length > 0 && "\n", message.body));
 }
 
-function exchangeRows(exchange) {
+function exchangeRows(exchange, index, all) {
+  const dropped = exchange.number - (all[index - 1]?.number ?? 0) - 1;
   const good = exchange.status && exchange.status < 400 && !exchange.error;
   const result = [exchange.status, exchange.error].filter(Boolean).join(", then ") || "no response";
   const line = element(
@@ -104,7 +104,11 @@ function exchangeRows(exchange) {
     element("span", "time", duration(exchange.duration_ms)),
   );
   const { request, response } = exchange;
-  return [line, request && element("div", "sides", side("Request", request), response && side("Response", response))];
+  return [
+    dropped > 0 && element("div", "exchange faint", `… ${counted(dropped, "request")} not shown`),
+    line,
+    request && element("div", "sides", side("Request", request), response && side("Response", response)),
+  ];
 }
 
 // The clipboard is closed to pages served over plain HTTP. The text is then left selected.
@@ -128,6 +132,7 @@ function account(entry) {
     "account",
     entry.message && element("pre", "well message", entry.message.split("\n").map(messageLine)),
     entry.location && sourceSection(entry),
+    entry.called_from && sourceSection(entry.called_from, "Called from "),
     entry.output.length > 0 && section("Output", well(entry.output.join("\n"))),
     notes("Warnings", entry.warnings),
     entry.exchanges.length > 0 && section("Requests", entry.exchanges.map(exchangeRows)),
@@ -247,7 +252,8 @@ function setUpFilters() {
   const suiteOptions = [...suites].map(([path, title]) => [path, `${title} (${path})`]).sort();
   fillSelect(byId("suite"), "All suites", suites.size > 1 ? suiteOptions : []);
 
-  byId("filters").addEventListener("input", applyFilters);
+  byId("search").addEventListener("input", applyFilters);
+  for (const id of ["suite", "tag"]) byId(id).addEventListener("change", applyFilters);
   byId("filters").addEventListener("submit", (event) => event.preventDefault());
   byId("more").addEventListener("click", () => showMore()[0].firstChild.focus());
   byId("earlier").addEventListener("click", () => showFrom(0));
