@@ -76,6 +76,13 @@ size_t utf8_offset(Text text, size_t index) {
     return text.length;
 }
 
+size_t utf8_offset_from_end(Text text, size_t count) {
+    size_t offset = text.length;
+    while (count && offset)
+        count -= !is_continuation(text.bytes[--offset]);
+    return offset;
+}
+
 Text utf8_without_byte_order_mark(Text text) {
     Text mark = TEXT("\xEF\xBB\xBF");
     return text_starts_with(text, mark) ? text_slice(text, mark.length, text.length) : text;

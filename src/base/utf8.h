@@ -16,6 +16,8 @@ size_t utf8_valid_length(Text text);
 size_t utf8_count(Text text);
 // The byte offset of the character at `index` in well-formed text, or its length if there are fewer.
 size_t utf8_offset(Text text, size_t index);
+// Where the last `count` characters begin.
+size_t utf8_offset_from_end(Text text, size_t count);
 Text utf8_without_byte_order_mark(Text text);
 
 void buffer_add_character(Buffer *buffer, uint32_t character);

@@ -134,6 +134,9 @@ Operand compile_operand(Compiler *compiler, const Node *node);
 Operand compile_temporary(Compiler *compiler, const Node *node);
 // `slot = left operation right`.
 void compile_operation(Compiler *compiler, const Node *operation, int32_t slot, Operand left, uint8_t flags);
+// Compiles `variable + a + b` for a variable whose value is not needed afterwards, so that a string can grow
+// where it lies. False, with nothing emitted, if the node is anything else.
+bool compile_sum_onto(Compiler *compiler, const Node *node, const Binding *variable, int32_t slot);
 // Jumps if the condition's value is `sense`.
 void compile_condition(Compiler *compiler, const Node *node, bool sense, Jumps *jumps);
 

@@ -65,6 +65,24 @@ static Operand compile_left_side(Compiler *compiler, const Node *binary, int32_t
     return (Operand){slot, true};
 }
 
+bool compile_sum_onto(Compiler *compiler, const Node *node, const Binding *variable, int32_t slot) {
+    if (!variable || node->kind != NODE_BINARY || resolve_node(compiler, node->value) != variable)
+        return false;
+    for (const Node *item = node->items; item; item = item->next)
+        if (item->operation != OPERATOR_ADD)
+            return false;
+    int32_t head = reserve_slot(compiler);
+    reserve_slot(compiler);
+    Operand left = compile_left_side(compiler, node, head);
+    for (const Node *item = node->items; item; item = item->next) {
+        compile_operation(compiler, item, head, left, FLAG_DEFERS);
+        left = (Operand){head, true};
+    }
+    emit(compiler, node->position, (Instruction){OP_JOIN, .a = slot, .b = head, .c = variable->slot});
+    compiler->unit->next_slot = head;
+    return true;
+}
+
 static bool is_logical(const Node *node) {
     return node->kind == NODE_BINARY && (node->operation == OPERATOR_AND || node->operation == OPERATOR_OR);
 }

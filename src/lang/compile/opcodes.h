@@ -43,6 +43,7 @@
     X(NEW_MAP)          /* [a] = a copy of constant b */ \
     X(FILL_ENTRY)       /* move [b] into entry c of the new map [a] */ \
     X(CONCATENATE)      /* [a] = the text of c temporaries from [b] on */ \
+    X(JOIN)             /* [a] = [b] and its tail [b+1] (see FLAG_DEFERS); the variable [c] may be used up */ \
     X(CLOSURE)          /* [a] = inner function c, with its captures */ \
     X(GET_PROPERTY)     /* [a] = [b].name of site c */ \
     X(GET_INDEX)        /* [a] = [b][[c]] */ \
@@ -64,6 +65,7 @@ enum {
     FLAG_SENSE = 1 << 2,
     FLAG_COMPOUND = 1 << 3, // `[b] op= [c]` on a variable, which is [a] too
     FLAG_DISCARD = 1 << 4,  // of a call: its result is not wanted
+    FLAG_DEFERS = 1 << 5, // of an addition to a string: [a] = [b], and [c] goes on the end of a tail in [a+1]
 };
 
 enum { MASK_LESS = 1, MASK_EQUAL = 2, MASK_GREATER = 4 };

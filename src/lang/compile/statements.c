@@ -51,11 +51,22 @@ static void compile_export(Compiler *compiler, const Node *node) {
             binding ? binding->slot : compile_temporary(compiler, variable).slot);
 }
 
+// Nothing can see a parameter once its function has returned.
+static Operand compile_result(Compiler *compiler, const Node *value) {
+    const Binding *left = value->kind == NODE_BINARY ? resolve_node(compiler, value->value) : NULL;
+    if (!left || left->slot < 0 || (uint32_t)left->slot >= compiler->unit->function->parameter_count)
+        return compile_operand(compiler, value);
+    int32_t slot = reserve_slot(compiler);
+    if (!compile_sum_onto(compiler, value, left, slot))
+        compile(compiler, value, slot);
+    return (Operand){slot, true};
+}
+
 static void compile_departure(Compiler *compiler, Opcode opcode, Position position, const Node *value) {
     Unit *unit = compiler->unit;
     int32_t first_free = unit->next_slot;
-    Operand operand =
-        compile_operand(compiler, value ? value : &(Node){.kind = NODE_UNIT, .position = position});
+    Operand operand = (opcode == OP_RETURN ? compile_result : compile_operand)(
+        compiler, value ? value : &(Node){.kind = NODE_UNIT, .position = position});
     emit(compiler, position,
          (Instruction){opcode, operand_flags(operand, (Operand){0}), .b = operand.slot,
                        .c = opcode == OP_RETURN ? first_free : unit->caught_slot});

@@ -181,6 +181,8 @@ static bool reduce_in_order(Call *call, bool reversed) {
     const Array *array = walk.container.array;
     if (call->count > 2)
         call->result = value_retain(call->arguments[2]);
+    // The callback holds the only reference to the total, and so can add to it without a copy.
+    walk.callback.spent = &call->result;
     for (size_t turn = 0; turn < array->count; turn++) {
         size_t index = reversed ? array->count - 1 - turn : turn;
         Value arguments[] = {call->result, array->items[index], value_int((int64_t)index)};

@@ -26,6 +26,13 @@ typedef struct Link {
     struct Link **back;
 } Link;
 
+// Where a character was last looked up in a string that is not ASCII: see string_characters.
+typedef struct {
+    const struct String *string;
+    size_t index;
+    size_t offset;
+} Bookmark;
+
 // `Heap heap = {.limit = bytes}` is empty. It must not move once it is in use.
 typedef struct {
     int64_t fuel; // work left before the next look at the deadline
@@ -33,6 +40,7 @@ typedef struct {
     size_t limit;
     Fault fault;
     Deadline deadline;
+    Bookmark bookmark;
 
     void *free_lists[HEAP_SMALL_LIMIT / HEAP_GRANULE + 1];
     char *unused;

@@ -4,6 +4,9 @@
 
 #define LONGEST_STRING (UINT32_MAX - 64)
 
+// In `object.flags`: the heap's bookmark, if it has this address, is of this string and still holds.
+enum { BOOKMARKED = 1 };
+
 size_t string_size(const String *string) {
     return sizeof(String) + string->capacity + 1;
 }
@@ -92,6 +95,7 @@ static bool make_room(Heap *heap, Value *value, size_t length) {
     if (!string)
         return false;
     string->capacity = capacity;
+    string->object.flags &= ~BOOKMARKED;
     value->string = string;
     return true;
 }
@@ -124,6 +128,8 @@ bool string_splice(Heap *heap, Value *string, size_t start, size_t removed, Text
         !prepare_write(heap, string, length))
         return false;
     String *target = string->string;
+    if (start < heap->bookmark.offset)
+        target->object.flags &= ~BOOKMARKED;
     target->characters -= character_count(target, (Text){target->bytes + start, removed});
     target->characters += character_count(target, inserted);
     memmove(target->bytes + start + inserted.length, target->bytes + start + removed, moved);
@@ -133,8 +139,28 @@ bool string_splice(Heap *heap, Value *string, size_t start, size_t removed, Text
     return true;
 }
 
-size_t string_offset(const String *string, size_t index) {
-    if (index >= string->characters)
-        return string->length;
-    return string->characters == string->length ? index : utf8_offset(string_text(string), index);
+static bool find_character(Heap *heap, String *string, size_t index, size_t *offset) {
+    bool is_marked = string->object.flags & BOOKMARKED && heap->bookmark.string == string;
+    Bookmark from = is_marked ? heap->bookmark : (Bookmark){0};
+    Text text = string_text(string);
+    *offset = index >= from.index
+                  ? from.offset + utf8_offset(text_slice(text, from.offset, text.length), index - from.index)
+                  : utf8_offset_from_end(text_slice(text, 0, from.offset), from.index - index);
+    if (string->object.references) {
+        string->object.flags |= BOOKMARKED;
+        heap->bookmark = (Bookmark){string, index, *offset};
+    }
+    return heap_charge(heap, (*offset > from.offset ? *offset - from.offset : from.offset - *offset) / 4);
+}
+
+bool string_characters(Heap *heap, String *string, size_t index, size_t count, Text *text) {
+    bool is_ascii = string->characters == string->length;
+    size_t start = index < string->characters ? index : string->length;
+    if (!is_ascii && index < string->characters && !find_character(heap, string, index, &start))
+        return false;
+    *text = text_slice(string_text(string), start, string->length);
+    if (index >= string->characters || count >= string->characters - index)
+        return true;
+    text->length = is_ascii ? count : utf8_offset(*text, count);
+    return is_ascii || heap_charge(heap, text->length / 4);
 }

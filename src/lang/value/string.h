@@ -49,8 +49,9 @@ MUST_USE bool big_int_new(Heap *heap, Text digits, Value *result);
 MUST_USE bool string_append(Heap *heap, Value *string, Text text);
 MUST_USE bool string_splice(Heap *heap, Value *string, size_t start, size_t removed, Text inserted);
 
-// The byte offset of the character at `index`, or the length if there are fewer.
-size_t string_offset(const String *string, size_t index);
+// The text of up to `count` characters from `index` on. Outside ASCII that takes a walk, which starts from
+// the last lookup so that a loop over the indexes is not quadratic.
+MUST_USE bool string_characters(Heap *heap, String *string, size_t index, size_t count, Text *text);
 
 // For the folder's own use.
 MUST_USE bool string_copy(Heap *heap, const String *string, size_t capacity, Value *result);

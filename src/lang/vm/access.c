@@ -47,7 +47,7 @@ static size_t clamp_from_either_end(int64_t index, size_t length) {
 }
 
 // The bytes of the character or the characters that the index names.
-static bool string_span(Vm *vm, const String *string, Value index, Span *span) {
+static bool string_span(Vm *vm, String *string, Value index, Span *span) {
     size_t first = 0;
     size_t end = 0;
     if (index.type == TYPE_RANGE) {
@@ -58,9 +58,10 @@ static bool string_span(Vm *vm, const String *string, Value index, Span *span) {
     } else {
         return false;
     }
-    span->start = string_offset(string, first);
-    span->length = end > first ? string_offset(string, end) - span->start : 0;
-    return string->characters == string->length || heap_charge(&vm->heap, (span->start + span->length) / 4);
+    Text text = string_text(string);
+    bool found = string_characters(&vm->heap, string, first, end > first ? end - first : 0, &text);
+    *span = (Span){(size_t)(text.bytes - string->bytes), text.length};
+    return found;
 }
 
 static bool bit_span(Vm *vm, Value index, Span *span) {
@@ -91,7 +92,7 @@ static bool bits_get(Vm *vm, int64_t number, Value index, Value *result) {
     return give(index.type == TYPE_RANGE ? value_int((int64_t)bits) : value_bool(bits), result);
 }
 
-static bool string_get(Vm *vm, const String *string, Value index, Value *result) {
+static bool string_get(Vm *vm, String *string, Value index, Value *result) {
     Span span = {0};
     if (!string_span(vm, string, index, &span))
         return false;

@@ -51,6 +51,7 @@ typedef struct {
     uint32_t optional; // of those, how many a native may go without
     int skipped;       // the argument that reaches it as `this` alone, or CALLBACK_NO_ITEM
     bool binds_this;
+    Value *spent; // the caller may set this to an argument's owner, which each call may then empty
 } Callback;
 
 enum { CALLBACK_NO_ITEM = -1 };

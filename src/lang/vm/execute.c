@@ -43,6 +43,30 @@ ALWAYS_INLINE bool remainder_overflows(int64_t left, int64_t right, int64_t *rem
     return false;
 }
 
+// False for any other operator, and for a shift that is out of the ordinary.
+ALWAYS_INLINE bool combine_bits(Operator operation, int64_t left, int64_t right, int64_t *result) {
+    if (operation == OPERATOR_SHIFT_LEFT || operation == OPERATOR_SHIFT_RIGHT) {
+        int count = (int)(right & 63);
+        *result = operation == OPERATOR_SHIFT_LEFT ? (int64_t)((uint64_t)left << count) : left >> count;
+        return count == right;
+    }
+    *result = operation == OPERATOR_BIT_AND  ? left & right
+              : operation == OPERATOR_BIT_OR ? left | right
+                                             : left ^ right;
+    return operation >= OPERATOR_BIT_AND && operation <= OPERATOR_BIT_XOR;
+}
+
+// The item that `array[index] = value` replaces, if nothing stands in the way of that; else NULL.
+ALWAYS_INLINE Value *plain_item(Value *slots, const Place *place) {
+    if (place->step_count != 1 || place->root != ROOT_SLOT || place->constant || place->steps->name)
+        return NULL;
+    const Value *array = &slots[place->slot];
+    const Value *index = &slots[place->steps->slot];
+    bool is_plain = array->type == TYPE_ARRAY && array->object->references == 1 && index->type == TYPE_INT &&
+                    (uint64_t)index->integer < array->array->count;
+    return is_plain ? &array->array->items[index->integer] : NULL;
+}
+
 // Keys written in the same script are the same string, so most are found by address alone.
 ALWAYS_INLINE const Value *find_member(const Map *map, String *key) {
     for (uint32_t index = 0; !map->index && index < map->count; index++)
@@ -122,6 +146,11 @@ LOAD_THIS:
 COPY:
     STORE(at->a, value_retain(*value_inside(B)));
     NEXT;
+JOIN:
+    if (UNLIKELY(B[1].type == TYPE_STRING)) {
+        CHECK(run_join(vm, frame));
+        NEXT;
+    }
 MOVE:
     STORE(at->a, value_take(B));
     NEXT;
@@ -132,48 +161,53 @@ CLEAR:
 ADD:
     ON_INTEGERS(__builtin_add_overflow, is_int(C), C->integer);
     ON_FLOATS(+);
-    goto BINARY;
+    goto binary_on_any;
 SUBTRACT:
     ON_INTEGERS(__builtin_sub_overflow, is_int(C), C->integer);
     ON_FLOATS(-);
-    goto BINARY;
+    goto binary_on_any;
 MULTIPLY:
     ON_INTEGERS(__builtin_mul_overflow, is_int(C), C->integer);
     ON_FLOATS(*);
-    goto BINARY;
+    goto binary_on_any;
 DIVIDE:
     ON_INTEGERS(divide_overflows, is_int(C), C->integer);
     ON_FLOATS(/);
-    goto BINARY;
+    goto binary_on_any;
 REMAINDER:
     ON_INTEGERS(remainder_overflows, is_int(C), C->integer);
-    goto BINARY;
+    goto binary_on_any;
 ADD_INT:
     ON_INTEGERS(__builtin_add_overflow, true, at->c);
-    goto BINARY;
+    goto binary_on_any;
 SUBTRACT_INT:
     ON_INTEGERS(__builtin_sub_overflow, true, at->c);
-    goto BINARY;
+    goto binary_on_any;
 MULTIPLY_INT:
     ON_INTEGERS(__builtin_mul_overflow, true, at->c);
-    goto BINARY;
+    goto binary_on_any;
 DIVIDE_INT:
     ON_INTEGERS(divide_overflows, true, at->c);
-    goto BINARY;
+    goto binary_on_any;
 REMAINDER_INT:
     ON_INTEGERS(remainder_overflows, true, at->c);
-    goto BINARY;
+    goto binary_on_any;
 COMPARE:
     if (!is_int(B) || !is_int(C))
-        goto BINARY;
+        goto binary_on_any;
     STORE(at->a, value_bool(order_is_in(at->mask, B->integer, C->integer)));
     NEXT;
 COMPARE_INT:
     if (!is_int(B))
-        goto BINARY;
+        goto binary_on_any;
     STORE(at->a, value_bool(order_is_in(at->mask, B->integer, at->c)));
     NEXT;
 BINARY:
+    if (is_int(B) && is_int(C) && combine_bits(at->operation, B->integer, C->integer, &integer)) {
+        STORE(at->a, value_int(integer));
+        NEXT;
+    }
+binary_on_any:
     CHECK(run_binary(vm, frame));
     NEXT;
 
@@ -284,9 +318,15 @@ load_found: {
 UNARY:
     CHECK(run_get(vm, frame));
     NEXT;
-ASSIGN:
+ASSIGN: {
+    Value *item = at->operation || value_is_object(*B) ? NULL : plain_item(slots, frame->function->sites[at->c].place);
+    if (item) {
+        value_replace(heap, item, *B);
+        NEXT;
+    }
     CHECK(run_assign(vm, frame));
     NEXT;
+}
 DEFINE_CONSTANT:
     CHECK(run_define_constant(vm, frame));
     NEXT;

@@ -43,6 +43,8 @@ bool frame_run(Vm *vm, Frame *frame, const Closure *closure, const Value *argume
     }
     for (const Value *end = frame->slots + frame->function->parameter_count; slot < end;)
         *slot++ = value_retain(*arguments++);
+    if (frame->spent)
+        value_release(&vm->heap, value_take(frame->spent));
     bool ran = execute(vm, frame, result);
     frame_leave(vm, frame, saved);
     return ran;

@@ -44,15 +44,52 @@ static bool evaluate_binary(Vm *vm, const Frame *frame, Value *result) {
     return made;
 }
 
-// `text = text + more` must not copy the text either.
+// `items = items + more` must not copy the items either.
 static bool works_in_place(const Frame *frame) {
     const Instruction *at = frame->at;
-    Type type = value_inside(&frame->slots[at->b])->type;
-    return at->flags & FLAG_COMPOUND ||
-           (at->a == at->b && at->operation == OPERATOR_ADD && type == TYPE_STRING);
+    const Value *left = value_inside(&frame->slots[at->b]);
+    if (at->flags & FLAG_COMPOUND || at->a != at->b || at->operation != OPERATOR_ADD || left->tag)
+        return at->flags & FLAG_COMPOUND;
+    return left->type == TYPE_STRING ||
+           ((left->type == TYPE_ARRAY || left->type == TYPE_MAP) && at->opcode == OP_ADD &&
+            value_inside(&frame->slots[at->c])->type == left->type);
+}
+
+static bool add_to_tail(Vm *vm, const Frame *frame) {
+    Value head = claim_b(frame);
+    Value right = claim_c(frame);
+    Value *tail = &frame->slots[frame->at->a + 1];
+    frame->slots[frame->at->a] = head;
+    bool added =
+        (tail->type == TYPE_STRING || string_new(&vm->heap, TEXT(""), tail)) && append_text(vm, tail, right);
+    value_release(&vm->heap, right);
+    return added;
+}
+
+// Takes `head`. If `variable`, which is about to lose its value, holds the same string, that is extended
+// instead of a copy. A failure leaves it as it was.
+static bool join(Vm *vm, Value *variable, Value head, Text tail, Value *result) {
+    bool is_same = variable->type == TYPE_STRING && variable->string == head.string;
+    if (is_same)
+        value_release(&vm->heap, head);
+    bool joined = string_append(&vm->heap, is_same ? variable : &head, tail);
+    *result = is_same ? value_retain(*variable) : head;
+    result->tag = 0;
+    return joined;
+}
+
+bool run_join(Vm *vm, const Frame *frame) {
+    Value tail = value_take(&frame->slots[frame->at->b + 1]);
+    Value result = value_unit();
+    bool made = join(vm, &frame->slots[frame->at->c], value_take(&frame->slots[frame->at->b]),
+                     value_text(tail), &result);
+    value_release(&vm->heap, tail);
+    return deliver(vm, frame, made, result);
 }
 
 bool run_binary(Vm *vm, const Frame *frame) {
+    if (frame->at->flags & FLAG_DEFERS && value_inside(&frame->slots[frame->at->b])->type == TYPE_STRING)
+        return add_to_tail(vm, frame);
     Value result = value_unit();
     if (!works_in_place(frame)) {
         bool made = evaluate_binary(vm, frame, &result);
@@ -104,6 +141,21 @@ static bool import(Vm *vm, const Frame *frame, Value *result) {
                                       frame->function->constants[at->c].string, *result));
 }
 
+// "text = `${text}more`" is a join too.
+static bool fill_template(Vm *vm, const Frame *frame, Value *result) {
+    Value *parts = &frame->slots[frame->at->b];
+    Value *variable = &frame->slots[frame->at->a];
+    size_t count = (size_t)frame->at->c;
+    bool extends = variable->type == TYPE_STRING && count && parts->type == TYPE_STRING &&
+                   parts->string == variable->string;
+    Value text = value_unit();
+    bool made = concatenate(vm, parts + extends, count - extends, extends ? &text : result) &&
+                (!extends || join(vm, variable, value_take(parts), value_text(text), result));
+    value_release(&vm->heap, text);
+    release_slots(&vm->heap, parts, parts + count);
+    return made;
+}
+
 static bool make(Vm *vm, const Frame *frame, Value *result) {
     const Instruction *at = frame->at;
     const Function *function = frame->function;
@@ -120,12 +172,8 @@ static bool make(Vm *vm, const Frame *frame, Value *result) {
         return closure_capture(vm, frame, function->closures[at->c], result);
     case OP_IMPORT:
         return import(vm, frame, result);
-    default: {
-        Value *parts = &frame->slots[at->b];
-        bool made = concatenate(vm, parts, (size_t)at->c, result);
-        release_slots(&vm->heap, parts, parts + at->c);
-        return made;
-    }
+    default:
+        return fill_template(vm, frame, result);
     }
 }
 

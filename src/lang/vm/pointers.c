@@ -159,8 +159,10 @@ bool callback_call(Call *call, const Callback *callback, Value *self, const Valu
             kept[index] = arguments[index + (index >= (uint32_t)callback->skipped)];
         arguments = kept;
     }
-    Frame callee = {
-        .function = callback->script, .home = callback->home, .self = callback->binds_this ? self : NULL};
+    Frame callee = {.function = callback->script,
+                    .home = callback->home,
+                    .self = callback->binds_this ? self : NULL,
+                    .spent = callback->spent};
     return frame_call(call->vm, &callee, pointer, arguments, result) ||
            (!pointer->function && !(pointer->object.flags & POINTER_FROM_BARE_NAME) && fail_by_name(call));
 }

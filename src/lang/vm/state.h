@@ -35,6 +35,7 @@ typedef struct Frame {
     Value *self; // what `this` refers to, or NULL
     Access access;
     FrameMode mode;
+    Value *spent; // if not NULL, an argument's owner: it is emptied once the frame has its own copy
     Value *slots;
     const Instruction *at; // kept current whenever the dispatch loop calls out
     struct Frame *caller;
@@ -154,6 +155,7 @@ MUST_USE bool execute(Vm *vm, Frame *frame, Value *result);
 
 // instructions.c
 MUST_USE bool run_binary(Vm *vm, const Frame *frame);
+MUST_USE bool run_join(Vm *vm, const Frame *frame);
 MUST_USE bool run_branch(Vm *vm, const Frame *frame, bool *jumps);
 // An index, a property or a unary operator.
 MUST_USE bool run_get(Vm *vm, const Frame *frame);
