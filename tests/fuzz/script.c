@@ -1,0 +1,75 @@
+// Compiles and runs any text as a script. It may fail or time out, but never crash, and its heap must end
+// empty, which vm_destroy asserts.
+#include "base/utf8.h"
+#include "lang/lang.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
+
+#define MEMORY_LIMIT ((size_t)1 << 20)
+#define TIME_LIMIT (20 * NANOSECONDS_PER_MILLISECOND)
+
+static Library library;
+
+static void require_well_formed(void *host, Text text) {
+    (void)host;
+    if (utf8_valid_length(text) != text.length)
+        abort();
+}
+
+static void require_a_reason(ScriptFailure failure) {
+    require_well_formed(NULL, failure.message);
+    if (failure.message.length == 0)
+        abort();
+}
+
+// The second run starts from the variables that the first left, as a test does after its hook.
+static void run_twice(ProgramCache *cache, const Program *program) {
+    Vm *vm = vm_create(&(VmOptions){cache, MEMORY_LIMIT, NULL, require_well_formed});
+    for (int turn = 0; turn < 2; turn++) {
+        vm_heap(vm)->deadline = deadline_after(TIME_LIMIT, NULL);
+        if (vm_run(vm, program))
+            continue;
+        if (vm_status(vm) == VM_TIMED_OUT)
+            break;
+        require_a_reason(vm_failure(vm));
+    }
+    Heap shared = {.limit = MEMORY_LIMIT};
+    Value variables = value_unit();
+    vm_heap(vm)->deadline = deadline_after(TIME_LIMIT, NULL);
+    bool exported = vm_export_scope(vm, &shared, &variables);
+    if (exported && variables.type != TYPE_MAP)
+        abort();
+    vm_destroy(vm);
+    heap_free_all(&shared);
+}
+
+static void *compile_and_run(void *argument) {
+    const Text *source = argument;
+    ProgramCache *cache = program_cache_create(&library);
+    ScriptFailure failure;
+    const Program *program = program_cache_add(cache, "fuzz.snag", *source, &failure);
+    if (program)
+        run_twice(cache, program);
+    else
+        require_a_reason(failure);
+    program_cache_destroy(cache);
+    return NULL;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
+    if (library.table_count == 0 && !library_add_standard(&library))
+        abort();
+    Text source = {(const char *)bytes, length};
+    source.length = utf8_valid_length(source);
+    // Scripts need a worker's stack, which is larger than the main thread's.
+    pthread_attr_t attributes;
+    pthread_t thread;
+    if (pthread_attr_init(&attributes) || pthread_attr_setstacksize(&attributes, VM_THREAD_STACK_SIZE) ||
+        pthread_create(&thread, &attributes, compile_and_run, &source) || pthread_join(thread, NULL))
+        abort();
+    pthread_attr_destroy(&attributes);
+    return 0;
+}
