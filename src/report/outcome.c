@@ -63,7 +63,7 @@ static void copy_place(ShownPlace *place, Arena *arena) {
     }
 }
 
-static void copy_evidence(Evidence *evidence, Arena *arena) {
+void evidence_copy_into(Evidence *evidence, Arena *arena) {
     copy_text(&evidence->message, arena);
     copy_place(&evidence->place, arena);
     copy_place(&evidence->caller, arena);
@@ -76,7 +76,7 @@ static void copy_evidence(Evidence *evidence, Arena *arena) {
 }
 
 bool outcome_copy_into(Outcome *outcome, Arena *arena) {
-    copy_evidence(&outcome->evidence, arena);
+    evidence_copy_into(&outcome->evidence, arena);
     copy_lines(&outcome->warnings, arena);
     copy_lines(&outcome->earlier_failures, arena);
     copy_text(&outcome->rerun, arena);

@@ -72,5 +72,7 @@ bool status_is_red(Status status);
 // The last exchange that has a curl command, or NULL.
 const ShownExchange *evidence_request_to_repeat(const Evidence *evidence);
 
+// Points the evidence at copies in `arena`, which remembers if there was no memory for them.
+void evidence_copy_into(Evidence *evidence, Arena *arena);
 // Points the outcome at copies in `arena` of all that its own arena holds, and leaves that arena alone.
 MUST_USE bool outcome_copy_into(Outcome *outcome, Arena *arena);

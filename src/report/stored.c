@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/utf8.h"
 #include "report/formats/json.h"
+#include "report/json_pieces.h"
 
 #include <limits.h>
 
@@ -11,7 +12,8 @@
 // The first mistake is remembered and reading goes on with defaults, so only the callers at the top check.
 typedef struct {
     StoredReport *report;
-    Arena *arena;
+    // Holds the object being read. As a tree it is many times the size of what is kept of it.
+    Arena scratch;
     Buffer *error;
     bool failed;
     bool has_summary;
@@ -47,6 +49,12 @@ static Text get_text(Reader *reader, const Data *table, const char *key) {
 static const char *get_string(Reader *reader, const Data *table, const char *key, const char *fallback) {
     Text text = get_text(reader, table, key);
     return text.bytes ? text.bytes : fallback;
+}
+
+// A copy that lasts as long as the report. If there is no memory it is empty, and the arena says so.
+static const char *keep(Reader *reader, const char *string) {
+    const char *copy = arena_string(&reader->report->arena, string);
+    return copy ? copy : "";
 }
 
 static const char *require_string(Reader *reader, const Data *table, const char *key) {
@@ -98,7 +106,7 @@ static Items get_items(Reader *reader, const Data *table, const char *key, DataT
 
 // Room for a counterpart of each item. If there is no memory, the items are dropped and the arena says so.
 static void *room_for(Reader *reader, Items *items, size_t size) {
-    void *room = items->count ? arena_allocate(reader->arena, items->count, size) : NULL;
+    void *room = items->count ? arena_allocate(&reader->scratch, items->count, size) : NULL;
     items->count = room ? items->count : 0;
     return room;
 }
@@ -112,13 +120,13 @@ static Lines get_lines(Reader *reader, const Data *table, const char *key) {
     return (Lines){lines, items.count};
 }
 
-static Strings get_strings(Reader *reader, const Data *table, const char *key) {
+static Strings keep_strings(Reader *reader, const Data *table, const char *key) {
     Items items = get_items(reader, table, key, DATA_STRING);
-    const char **strings = (const char **)room_for(reader, &items, sizeof(const char *));
-    for (size_t i = 0; i < items.count; i++) {
-        strings[i] = items.items[i].text.bytes;
+    const char **strings = ARENA_NEW(&reader->report->arena, const char *, items.count);
+    for (size_t i = 0; strings && i < items.count; i++) {
+        strings[i] = keep(reader, items.items[i].text.bytes);
     }
-    return (Strings){strings, items.count};
+    return (Strings){strings, strings ? items.count : 0};
 }
 
 static Message read_message(Reader *reader, const Data *object) {
@@ -185,21 +193,22 @@ static const Suite *read_suite(Reader *reader, const Data *object) {
     suite.title = get_string(reader, object, "suite", suite.path);
     const Suite *last = reader->last_suite;
     if (!last || strcmp(last->path, suite.path) != 0 || strcmp(last->title, suite.title) != 0) {
-        reader->last_suite = arena_copy(reader->arena, &suite, 1, sizeof suite);
+        suite = (Suite){.path = keep(reader, suite.path), .title = keep(reader, suite.title)};
+        reader->last_suite = arena_copy(&reader->report->arena, &suite, 1, sizeof suite);
     }
     return reader->last_suite;
 }
 
 static const Test *read_identity(Reader *reader, const Data *object) {
-    Test test = {.qualified_id = require_string(reader, object, "id")};
-    test.id = require_string(reader, object, "test_id");
+    Test test = {.qualified_id = keep(reader, require_string(reader, object, "id"))};
+    test.id = keep(reader, require_string(reader, object, "test_id"));
     test.suite = read_suite(reader, object);
-    test.name = get_string(reader, object, "name", test.id);
-    test.script = get_string(reader, object, "script", "");
-    test.tags = get_strings(reader, object, "tags");
+    test.name = keep(reader, get_string(reader, object, "name", test.id));
+    test.script = keep(reader, get_string(reader, object, "script", ""));
+    test.tags = keep_strings(reader, object, "tags");
     test.position = data_get(object, "position") ? (size_t)get_number(reader, object, "position")
                                                  : reader->report->outcomes.count;
-    return arena_copy(reader->arena, &test, 1, sizeof test);
+    return arena_copy(&reader->report->arena, &test, 1, sizeof test);
 }
 
 static Status read_status(Reader *reader, const Data *object) {
@@ -228,22 +237,26 @@ static void read_test(Reader *reader, const Data *object) {
     if (reader->failed) {
         buffer_printf(reader->error, " in test number %zu", reader->report->outcomes.count + 1);
     }
-    reader->arena->failed |= !LIST_PUSH(&reader->report->outcomes, outcome);
+    StoredReport *report = reader->report;
+    bool kept = outcome_copy_into(&outcome, &report->arena) && LIST_PUSH(&report->outcomes, outcome);
+    report->arena.failed |= !kept;
 }
 
 static void read_error(Reader *reader, const Data *object) {
-    StageError error = {.stage = require_string(reader, object, "stage")};
-    error.suite_path = require_string(reader, object, "suite_path");
-    error.suite_title = get_string(reader, object, "suite", error.suite_path);
+    StageError error = {.stage = keep(reader, require_string(reader, object, "stage"))};
+    error.suite_path = keep(reader, require_string(reader, object, "suite_path"));
+    error.suite_title = keep(reader, get_string(reader, object, "suite", error.suite_path));
     error.evidence = read_evidence(reader, object);
     error.aborted_run = get_bool(reader, object, "aborted_run", strcmp(error.stage, "after_all") != 0);
-    reader->arena->failed |= !LIST_PUSH(&reader->report->errors, error);
+    StoredReport *report = reader->report;
+    evidence_copy_into(&error.evidence, &report->arena);
+    report->arena.failed |= !LIST_PUSH(&report->errors, error);
 }
 
 static Shard read_shard(Reader *reader, const Data *object) {
     Shard shard = {.index = get_int(reader, object, "index")};
     shard.count = get_int(reader, object, "count");
-    shard.partition = get_string(reader, object, "partition", "");
+    shard.partition = keep(reader, get_string(reader, object, "partition", ""));
     if (object && (shard.index < 1 || shard.index > shard.count)) {
         refuse(reader, "there is no shard %d/%d", shard.index, shard.count);
     }
@@ -265,38 +278,59 @@ static void read_summary(Reader *reader, const Data *object) {
 }
 
 static bool going_well(const Reader *reader) {
-    return !reader->failed && !reader->arena->failed;
+    return !reader->failed && !reader->scratch.failed && !reader->report->arena.failed;
 }
 
-// `line` is 0 for a whole document.
+static void refuse_document(Reader *reader, const Buffer *cause) {
+    refuse(reader, "it is truncated, or is no JSON or JSONL report: %s", error_message(cause));
+}
+
+// The data lasts until the next call. `line` is 0 for a piece of a document.
 static bool parse_json(Reader *reader, Text source, size_t line, Data *data) {
+    if (!going_well(reader)) {
+        return false;
+    }
+    arena_free(&reader->scratch);
     Buffer cause = {0};
-    bool parsed = data_from_json(reader->arena, source, data, &cause);
+    bool parsed = data_from_json(&reader->scratch, source, data, &cause);
     if (!parsed && line) {
         refuse(reader, "it is truncated or damaged: line %zu is not JSON (%s)", line, error_message(&cause));
     } else if (!parsed) {
-        refuse(reader, "it is truncated, or is no JSON or JSONL report: %s", error_message(&cause));
+        refuse_document(reader, &cause);
     }
     buffer_free(&cause);
     return parsed;
 }
 
-static void read_document(Reader *reader, Text source) {
-    Data document;
-    if (!parse_json(reader, source, 0, &document)) {
-        return;
-    }
-    const char *schema = get_string(reader, &document, "schema", NULL);
+static void read_head(Reader *reader, const Data *document) {
+    const char *schema = get_string(reader, document, "schema", NULL);
     if (!schema) {
         refuse(reader, "it is no snag report: it has no `schema`");
     } else if (strcmp(schema, REPORT_SCHEMA) != 0) {
         refuse(reader, "its schema is `%s`, and this snag reads `" REPORT_SCHEMA "`", schema);
     }
-    read_summary(reader, get(reader, &document, "summary", DATA_TABLE));
-    Items tests = get_items(reader, &document, "tests", DATA_TABLE);
-    for (size_t i = 0; i < tests.count && going_well(reader); i++) {
-        read_test(reader, &tests.items[i]);
+    read_summary(reader, get(reader, document, "summary", DATA_TABLE));
+    (void)get(reader, document, "tests", DATA_ARRAY);
+}
+
+static void read_document(Reader *reader, Text source) {
+    JsonPieces pieces = {0};
+    Buffer cause = {0};
+    Data data;
+    if (!json_take_apart(source, "tests", &pieces, &cause)) {
+        refuse_document(reader, &cause);
+    } else if (parse_json(reader, buffer_text(&pieces.rest), 0, &data)) {
+        read_head(reader, &data);
     }
+    for (size_t i = 0; i < pieces.items.count && parse_json(reader, pieces.items.items[i], 0, &data); i++) {
+        if (data.type != DATA_TABLE) {
+            refuse(reader, "each item of `tests` must be a table");
+        } else {
+            read_test(reader, &data);
+        }
+    }
+    json_pieces_free(&pieces);
+    buffer_free(&cause);
 }
 
 static void read_lines(Reader *reader, Text source) {
@@ -320,18 +354,21 @@ static void read_lines(Reader *reader, Text source) {
 // A JSONL report starts with a line that is a test or a summary all by itself.
 static bool is_jsonl(Text source) {
     Text line = text_slice(source, 0, text_find(source, TEXT("\n")));
+    JsonPieces pieces = {0}; // the line may be a whole document
     Arena arena = {0};
     Buffer ignored = {0};
     Data object;
-    bool found = data_from_json(&arena, line, &object, &ignored) &&
+    bool found = json_take_apart(line, "tests", &pieces, &ignored) &&
+                 data_from_json(&arena, buffer_text(&pieces.rest), &object, &ignored) &&
                  (data_get(&object, "id") || data_get(&object, "type"));
     buffer_free(&ignored);
     arena_free(&arena);
+    json_pieces_free(&pieces);
     return found;
 }
 
 bool stored_report_parse(Text source, StoredReport *report, Buffer *error) {
-    Reader reader = {.report = report, .arena = &report->arena, .error = error};
+    Reader reader = {.report = report, .error = error};
     source = utf8_without_byte_order_mark(source);
     if (utf8_valid_length(source) < source.length) {
         return fail_with(error, "it is truncated, or is not UTF-8");
@@ -341,7 +378,9 @@ bool stored_report_parse(Text source, StoredReport *report, Buffer *error) {
     } else {
         read_document(&reader, source);
     }
-    if (!going_well(&reader)) {
+    bool read = going_well(&reader);
+    arena_free(&reader.scratch);
+    if (!read) {
         return reader.failed ? false : fail_out_of_memory(error);
     }
     if (!reader.has_summary) {

@@ -154,6 +154,8 @@ def test_shards_that_do_not_make_a_whole_are_refused(project, parts, message):
 
 
 GOOD = report(result("a", "passed"), result("b", "failed", "broke"))
+*TESTS, SUMMARY = map(json.loads, GOOD.splitlines())
+DOCUMENT = json.dumps({"schema": "snag.run/v1", "summary": SUMMARY, "tests": TESTS})
 
 
 @pytest.mark.parametrize(
@@ -174,13 +176,24 @@ GOOD = report(result("a", "passed"), result("b", "failed", "broke"))
         (report(result("a", "passed", output=[1])), "each item of `output` must be a string"),
         (report({"id": "a"}), "`test_id` is missing"),
         (shard(3, 2), "there is no shard 3/2"),
+        (DOCUMENT[:-9], "it is truncated, or is no JSON or JSONL report"),
+        (DOCUMENT.replace('"broke"', "broke"), "expected a value at line 1 column "),
+        ('{"schema": "snag.run/v1", "tests": {}}', "`tests` must be an array, not a table"),
+        ('{"schema": "snag.run/v1", "tests": [[]]}', "each item of `tests` must be a table"),
+        ('{"tests": [1], "schema": "snag.run/v2"}', "its schema is `snag.run/v2`"),
     ],
-    ids=range(15),
+    ids=range(20),
 )
 def test_a_bad_report_is_refused_by_name(project, content, cause):
     assert merge(project, GOOD, content, code=2) is None
     assert project.stderr.startswith("Error: cannot read report 2.json: ")
     assert cause in project.stderr
+
+
+@pytest.mark.parametrize("indent", [None, "\t"])
+def test_a_document_that_another_tool_rewrote_reads_like_the_original(project, indent):
+    document = {"tests": TESTS, "ci": {"tests": [1]}, "summary": SUMMARY, "schema": "snag.run/v1"}
+    assert merge(project, json.dumps(document, indent=indent), code=1) == merge(project, GOOD, code=1)
 
 
 def test_a_report_saved_on_windows_reads_like_a_clean_one(project):
