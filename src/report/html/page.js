@@ -5,6 +5,7 @@
 const PAGE_SIZE = 200;
 const OPEN_FAILURES = 10;
 const SLOWEST_COUNT = 10;
+const LONGEST_ONE_LINE_BODY = 40;
 const STATUSES = {
   error: { label: "ERROR", title: "Errors" },
   failed: { label: "FAIL", title: "Failed" },
@@ -66,15 +67,21 @@ const faint = (text) => element("span", "faint", text);
 function messageLine(line) {
   const start = line.indexOf("expected ");
   const middle = start < 0 ? -1 : line.indexOf(", got ", start);
-  if (middle < 0) return [line, "\n"];
+  if (middle < 0) return line;
   const expected = start + "expected ".length;
   return [
     line.slice(0, expected),
     element("span", "expected", line.slice(expected, middle)),
     ", got ",
     element("span", "actual", line.slice(middle + ", got ".length)),
-    "\n",
   ];
+}
+
+// The place that ends a message is no part of the value before it.
+function messageWell(message) {
+  const [place = ""] = message.match(/ \(line \d+, position \d+\)$/) ?? [];
+  const lines = message.slice(0, message.length - place.length).split("\n");
+  return element("pre", "well message", lines.map((line, index) => [index > 0 && "\n", messageLine(line)]), faint(place));
 }
 
 function sourceSection({ location, source_line: source, source_column: column }, label = "") {
@@ -86,9 +93,32 @@ function sourceSection({ location, source_line: source, source_column: column },
   return section(place, element("pre", "well source", line));
 }
 
+function isJson(text) {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+// JSON that came on one line is laid out token by token: parsing it would round large numbers and drop
+// repeated keys.
+function laidOut(body) {
+  if (body.length <= LONGEST_ONE_LINE_BODY || body.trim().includes("\n") || !isJson(body)) return body;
+  let depth = 0;
+  const newLine = (step) => "\n" + "  ".repeat((depth += step));
+  return body.replace(/"(?:[^"\\]|\\.)*"|\{\s*\}|\[\s*\]|[{}[\],:]|\s+/g, (token) => {
+    if (token === "{" || token === "[") return token + newLine(1);
+    if (token === "}" || token === "]") return newLine(-1) + token;
+    if (token === ",") return token + newLine(0);
+    return token === ":" ? ": " : token.trim();
+  });
+}
+
 function side(title, message) {
   const headers = message.headers.map(({ name, value }) => [faint(`${name}: `), value, "\n"]);
-  return section(title, well(headers, message.body && headers.length > 0 && "\n", message.body));
+  return section(title, well(headers, message.body && headers.length > 0 && "\n", laidOut(message.body)));
 }
 
 function exchangeRows(exchange, index, all) {
@@ -130,7 +160,7 @@ function account(entry) {
   return element(
     "div",
     "account",
-    entry.message && element("pre", "well message", entry.message.split("\n").map(messageLine)),
+    entry.message && messageWell(entry.message),
     entry.location && sourceSection(entry),
     entry.called_from && sourceSection(entry.called_from, "Called from "),
     entry.output.length > 0 && section("Output", well(entry.output.join("\n"))),
@@ -279,12 +309,14 @@ function groupIntoLanes(tests) {
 
 const lanes = groupIntoLanes(started);
 const laneHeight = Math.min(22, Math.max(320 / lanes.length, 0.5));
-const timelineEnd = started.reduce((end, test) => Math.max(end, test.started_ms + test.duration_ms), 1);
+// It begins with the first test, since a harness can take far longer to start than the tests take to run.
+const timelineStart = started.reduce((start, test) => Math.min(start, test.started_ms), started[0]?.started_ms ?? 0);
+const timelineEnd = started.reduce((end, test) => Math.max(end, test.started_ms + test.duration_ms), timelineStart + 1);
 
 // In pixels. Even the quickest test is wide enough to see and to point at.
 function bar(test, canvasWidth) {
-  const scale = (canvasWidth - 2) / timelineEnd;
-  return { left: test.started_ms * scale, width: Math.max(test.duration_ms * scale - 1, 2) };
+  const scale = (canvasWidth - 2) / (timelineEnd - timelineStart);
+  return { left: (test.started_ms - timelineStart) * scale, width: Math.max(test.duration_ms * scale - 1, 2) };
 }
 
 // Tests that the filters hide are faint. Red ones are drawn last, so that nothing covers them.
@@ -325,11 +357,12 @@ function setUpTimeline() {
     canvas.style.cursor = test ? "pointer" : "";
   };
   point(null);
-  canvas.setAttribute("aria-label", `${overview}, over ${duration(timelineEnd)}`);
+  canvas.setAttribute("aria-label", `${overview}, over ${duration(timelineEnd - timelineStart)}`);
   canvas.addEventListener("mousemove", (event) => point(testAt(event)));
   canvas.addEventListener("mouseleave", () => point(null));
   canvas.addEventListener("click", (event) => testAt(event) && reveal(testAt(event)));
   addEventListener("resize", drawTimeline);
+  byId("timeline-start").textContent = duration(timelineStart);
   byId("timeline-end").textContent = duration(timelineEnd);
   byId("timeline-section").hidden = started.length === 0;
 }
