@@ -3,7 +3,7 @@
 #include "base/deadline.h"
 #include "base/quantity.h"
 
-enum { STEP = 2, FIRST_ERROR_STATUS = 400 };
+enum { STEP = 2, FIRST_ERROR_STATUS = 400, NARROWEST_ROW = 24 };
 
 void buffer_add_milliseconds(Buffer *out, int64_t milliseconds) {
     buffer_add_duration(out, milliseconds * NANOSECONDS_PER_MILLISECOND);
@@ -36,12 +36,24 @@ static void end_line(const Block *block) {
     buffer_add_byte(block->out, '\n');
 }
 
+// A terminal would break a long line in the middle of a word, and go on at its left edge.
+static void add_wrapped(const Block *block, const char *marker, Text line) {
+    size_t margin = block->indent + strlen(marker);
+    bool wraps = block->columns >= margin + STEP + NARROWEST_ROW;
+    size_t hang = 0;
+    do {
+        start_line(block, marker);
+        buffer_add_repeated(block->out, ' ', hang);
+        add_foreign(block, wraps ? text_take_row(&line, block->columns - margin - hang) : line);
+        end_line(block);
+        hang = STEP;
+    } while (wraps && line.length);
+}
+
 static void add_lines(const Block *block, const char *marker, Text text) {
     Text rest = lines_start(text);
     for (Text line; lines_next(&rest, &line);) {
-        start_line(block, marker);
-        add_foreign(block, line);
-        end_line(block);
+        add_wrapped(block, marker, line);
     }
 }
 

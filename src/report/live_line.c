@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "report/escape.h"
 
+#include <stdio.h>
 #include <unistd.h>
 
 #define ERASE_LINE "\r\x1b[K"
@@ -13,7 +14,8 @@ enum {
     DEFAULT_COLUMNS = 80,
     // The terminal echoes `^C` after the line, and a line that has wrapped cannot be erased.
     RIGHT_MARGIN = 3,
-    MOST_BAR_CELLS = 20,
+    MOST_BAR_CELLS = 16,
+    FEWEST_NAME_COLUMNS = 4,
 };
 
 void live_line_start(LiveLine *line, ColorChoice color) {
@@ -104,17 +106,39 @@ static bool escape_for_live_line(Buffer *out, uint32_t character) {
     return escape_for_terminal(out, character);
 }
 
-static void add_progress(Buffer *out, const LiveLine *line, const Results *results, int64_t now) {
+// A long name gives way, so that its time stays in view.
+static void add_running(Buffer *out, const RunningTest *running, int64_t now, size_t columns) {
+    char time[32];
+    double seconds = (double)(now - running->since) / NANOSECONDS_PER_SECOND;
+    size_t reserved = (size_t)snprintf(time, sizeof time, " (%.1fs)", seconds);
+    if (columns < reserved + FEWEST_NAME_COLUMNS) {
+        return;
+    }
+    size_t start = out->length;
+    buffer_add_string(out, "  ");
+    buffer_add_escaped(out, text_of(running->test->name), escape_for_live_line);
+    Text name = text_slice(buffer_text(out), start, out->length);
+    if (text_columns(name) > columns - reserved) {
+        buffer_truncate(out, start + text_fit_columns(name, columns - reserved - 1).length);
+        buffer_add_string(out, "…");
+    }
+    buffer_add_string(out, time);
+}
+
+static void add_progress(Buffer *out, const LiveLine *line, const Results *results, int64_t now,
+                         size_t columns) {
+    size_t start = out->length;
     buffer_printf(out, " %zu/%zu", results->tally.total, results->selected);
     if (tally_red_tests(&results->tally)) {
         buffer_printf(out, ", %zu failed", tally_red_tests(&results->tally));
     }
     buffer_printf(out, "  %.1fs", (double)(now - line->started) / NANOSECONDS_PER_SECOND);
+    size_t used = out->length - start;
     const RunningTest *longest = longest_running(line);
-    if (longest) {
-        buffer_add_string(out, "  ");
-        buffer_add_escaped(out, text_of(longest->test->name), escape_for_live_line);
-        buffer_printf(out, " (%.1fs)", (double)(now - longest->since) / NANOSECONDS_PER_SECOND);
+    if (used > columns) {
+        buffer_truncate(out, start + columns);
+    } else if (longest) {
+        add_running(out, longest, now, columns - used);
     }
 }
 
@@ -124,15 +148,12 @@ void live_line_update(LiveLine *line, const Results *results) {
         return;
     }
     size_t columns = usable_columns();
-    size_t cells = columns / 4 < MOST_BAR_CELLS ? columns / 4 : MOST_BAR_CELLS;
+    size_t cells = columns / 6 < MOST_BAR_CELLS ? columns / 6 : MOST_BAR_CELLS;
     Buffer *out = &line->text;
     buffer_clear(out);
     buffer_add_string(out, ERASE_LINE);
     add_bar(out, results, cells, line->color);
-    size_t start = out->length;
-    add_progress(out, line, results, now);
-    Text progress = text_slice(buffer_text(out), start, out->length);
-    buffer_truncate(out, start + text_fit_columns(progress, columns - cells).length);
+    add_progress(out, line, results, now, columns - cells);
     if (!out->failed) {
         show(line, buffer_text(out));
         line->visible = true;

@@ -57,7 +57,7 @@ static size_t next_width(Text text, size_t *offset) {
     return (size_t)utf8proc_charwidth((utf8proc_int32_t)utf8_next(text, offset));
 }
 
-static size_t text_columns(Text text) {
+size_t text_columns(Text text) {
     size_t columns = 0;
     for (size_t offset = 0; offset < text.length;) {
         columns += next_width(text, &offset);
@@ -74,6 +74,16 @@ Text text_fit_columns(Text text, size_t columns) {
         }
     }
     return text_slice(text, 0, end);
+}
+
+Text text_take_row(Text *line, size_t columns) {
+    size_t end = text_fit_columns(*line, columns).length;
+    while (end > 0 && end < line->length && line->bytes[end] != ' ') {
+        end--;
+    }
+    Text row = text_trim(text_slice(*line, 0, end)).length ? text_slice(*line, 0, end) : *line;
+    *line = text_slice(*line, row.length + 1, line->length);
+    return row;
 }
 
 // The offset that lies `count` characters on, or the end of the text.

@@ -32,5 +32,10 @@ void buffer_add_ink(Buffer *out, Ink ink, bool color);
 // Adds text of snag's own in that ink.
 void buffer_add_inked(Buffer *out, const char *string, Ink ink, bool color);
 
-// The longest start of well-formed text that fits so many columns of a terminal.
+// How many columns of a terminal well-formed text takes.
+size_t text_columns(Text text);
+// The longest start of it that fits so many columns.
 Text text_fit_columns(Text text, size_t columns);
+// Takes from `line` the words that fit so many columns, and the space after them. If not even one word
+// fits it takes everything, since a token or a URL must stay whole to be copied.
+Text text_take_row(Text *line, size_t columns);

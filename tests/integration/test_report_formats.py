@@ -7,7 +7,7 @@ import signal
 import pytest
 import yaml
 
-from support import hang, response
+from support import ROOT, hang, ping, response
 from support.consumers import read_github, read_junit, read_tap, read_teamcity
 
 FORMATS = ["human", "jsonl", "json", "junit", "teamcity", "tap", "github", "html"]
@@ -107,6 +107,18 @@ def test_json_has_every_key_and_jsonl_the_same(mixed):
         "shard": None,
     }
     assert [lines[0][key] for key in ["message", "location", "rerun"]] == [None] * 3
+
+
+def test_the_manual_lists_exactly_the_keys_of_a_json_report(project):
+    def documented(kind):
+        table = (ROOT / "docs/reports.md").read_text().split(f"| {kind} key |")[1].split("\n\n")[0]
+        return set(re.findall(r"`(\w+)`", "".join(re.findall(r"^\|[^|]*", table, re.M))))
+
+    project.suite(t=ping("x") + "throw 1;")
+    test = project.results(code=1)["t"]
+    assert documented("Test") == set(test)
+    assert documented("Exchange") == set(test["exchanges"][0])
+    assert documented("Summary") == set(project.summary)
 
 
 def test_json_keeps_hostile_text_exactly(hostile):

@@ -17,7 +17,7 @@ from pathlib import Path
 
 import pytest
 
-from support import hang, response
+from support import ROOT, hang, markdown, response
 from support.waiting import PATIENCE
 
 REPORTS = Path(__file__).parent / "reports"
@@ -65,6 +65,12 @@ assert_status(res, 201);
 """
     project.suite(fine="", order=(order, 'name = "creates an order"'), later='skip("not yet");')
     assert_snapshot("human-run.txt", steady(project, project.run("-j1", code=1)))
+
+
+def test_the_manual_shows_that_same_run(project):
+    [shown] = [block.text for block in markdown.blocks(ROOT / "docs/reports.md") if block.kind == "text"]
+    shown = shown.replace("http://localhost:8080", project.server.url)
+    assert steady(project, shown) == (REPORTS / "human-run.txt").read_text(encoding="utf-8")
 
 
 def test_one_test_and_one_suite_are_singular(project):
@@ -218,7 +224,7 @@ class Terminal:
         return [line.split("\r\x1b[K")[-1] for line in text.split("\r\n")]
 
 
-@pytest.mark.parametrize("columns", [80, 44])
+@pytest.mark.parametrize("columns", [80, 50])
 def test_the_live_line_shows_progress_fits_and_leaves_no_trace(project, columns):
     release = threading.Event()
     project.server.replies["/wait"] = lambda _: release.wait(PATIENCE) and response()
@@ -232,7 +238,8 @@ def test_the_live_line_shows_progress_fits_and_leaves_no_trace(project, columns)
     drawn = re.findall(r"\x1b\[K([━─]+[^\r]*)", re.sub(r"\x1b\[\d+m", "", terminal.read_until()))
     assert process.wait() == 1
 
-    assert any(re.match(r"━+─+ 2/3, 1 failed  \d+\.\ds  slow", line) for line in drawn), drawn
+    wanted = r"━+─+ 2/3, 1 failed  \d+\.\ds  slow.*… \(\d+\.\ds\)"
+    assert any(re.fullmatch(wanted, line) for line in drawn), drawn
     assert max(map(len, drawn)) < columns
     screen = terminal.screen()
     assert [line[:4] for line in screen[:4]] == ["runn", "PASS", "FAIL", "PASS"]
@@ -250,6 +257,25 @@ def test_a_long_source_line_is_cut_to_the_terminal_so_that_its_caret_stays_under
     screen = terminal.screen()
     source, caret = screen[screen.index("    at t.snag:1:103") + 1 :][:2]
     assert (len(source), source.index("throw")) == (60, caret.index("^"))
+
+
+def test_a_terminal_gets_long_text_broken_between_words_and_a_file_gets_it_whole(project):
+    printed = f"{'漢字 ' * 8}{'x' * 50} y"
+    project.suite(t=f'print("{printed}"); throw "the quick brown fox ::error::jumps";')
+    terminal = Terminal(40)
+    process = terminal.start(project, "-q", "--report", "human:out.txt")
+    terminal.read_until()
+    assert process.wait() == 1
+    screen = terminal.screen()
+    assert screen[screen.index("  t (./suite.toml::t)") + 1 :][:6] == [
+        "    Runtime error: the quick brown fox",
+        "      :\\:error::jumps (line 1, position",
+        "      88)",
+        "    | 漢字 漢字 漢字 漢字 漢字 漢字 漢字",
+        "    |   漢字",
+        f"    |   {'x' * 50} y",
+    ]
+    assert f"    | {printed}\n" in project.read("out.txt")
 
 
 @pytest.mark.parametrize(("terminal_name", "options"), [("dumb", []), ("xterm", ["-q"])])
