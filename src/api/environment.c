@@ -2,6 +2,7 @@
 
 #include "api/context.h"
 #include "api/natives.h"
+#include "api/secret_values.h"
 #include "base/file.h"
 #include "base/utf8.h"
 #include "secrets/encoding.h"
@@ -23,41 +24,17 @@ static bool read_variable(Call *call) {
         return call_return(call, value_retain(call->arguments[1]));
     if (!value)
         return vm_throw(call->vm, "environment variable `%s` is not set", name.bytes);
-    bool sensitive = name_is_sensitive(name) || name_has_word(name, TEXT("key"));
     return string_new_repaired(call->heap, text_of(value), &call->result) &&
-           (!sensitive || call_infer_secret(call, name, value_text(call->result)));
+           (!variable_is_sensitive(name) || call_infer_secret(call, name, value_text(call->result)));
 }
 
-// Marks the value as `print` shows it, and a blob's own bytes too.
-static bool mark_scalar(Call *call, Value value) {
-    if (value.type == TYPE_BLOB && !call_mark_secret(call, value_text(value)))
-        return false;
-    if (value.type == TYPE_BLOB && value.string->length < 4)
-        return true;
-    Buffer shown = heap_buffer(call->heap);
-    bool marked = value_display(call->heap, value, &shown) && call_mark_secret(call, buffer_text(&shown));
-    buffer_free(&shown);
-    return marked;
-}
-
-static bool mark_value(Call *call, Value value, int depth) {
-    if (value.type == TYPE_STRING || value.type == TYPE_BLOB || value_is_number(value))
-        return mark_scalar(call, value);
-    if (value.type != TYPE_ARRAY && value.type != TYPE_MAP)
-        return true;
-    if (depth == VALUE_DEPTH_LIMIT)
-        return heap_fail(call->heap, FAULT_DEPTH);
-    uint32_t count = value.type == TYPE_ARRAY ? value.array->count : value.map->count;
-    for (uint32_t i = 0; i < count; i++) {
-        Value item = value.type == TYPE_ARRAY ? value.array->items[i] : value.map->entries[i].value;
-        if (!heap_charge(call->heap, 1) || !mark_value(call, item, depth + 1))
-            return false;
-    }
-    return true;
+static bool mark_for_call(void *call, Text text) {
+    return call_mark_secret(call, text);
 }
 
 static bool mark_secret(Call *call) {
-    return mark_value(call, call->arguments[0], 0) && call_return(call, value_retain(call->arguments[0]));
+    return value_offer_secrets(call->heap, call->arguments[0], mark_for_call, call) &&
+           call_return(call, value_retain(call->arguments[0]));
 }
 
 // Reads the file that the first argument names. With `as_text` it must be UTF-8.

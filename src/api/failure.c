@@ -26,24 +26,9 @@ bool failure_add_start(Call *call, Text text, size_t characters, Buffer *out) {
     return end < text.length;
 }
 
-// A blob is shown as groups of digits, in which no search would find a secret.
-static bool write_debug(Call *call, Value value, Buffer *out) {
-    if (value.type != TYPE_BLOB)
-        return value_debug(call->heap, value, out);
-    Buffer masked = heap_buffer(call->heap);
-    Text bytes = value_text(value);
-    secrets_mask(call_session(call)->options.secrets, bytes, &masked);
-    Value blob = value_unit();
-    bool written = (!masked.failed || heap_fail(call->heap, FAULT_MEMORY)) &&
-                   blob_new(call->heap, buffer_text(&masked), &blob) && value_debug(call->heap, blob, out);
-    value_release(call->heap, blob);
-    buffer_free(&masked);
-    return written;
-}
-
 bool failure_add_value(Call *call, Value value, Buffer *out) {
     Buffer whole = heap_buffer(call->heap);
-    bool written = write_debug(call, value, &whole);
+    bool written = value_debug(call->heap, value, &whole);
     if (written)
         failure_add_start(call, buffer_text(&whole), VALUE_CHARACTERS, out);
     buffer_free(&whole);
@@ -69,7 +54,7 @@ static void add_side(Call *call, Text text, size_t common, Buffer *out) {
 bool failure_add_both(Call *call, Value actual, Value expected, Buffer *out) {
     Buffer got = heap_buffer(call->heap);
     Buffer wanted = heap_buffer(call->heap);
-    bool written = write_debug(call, actual, &got) && write_debug(call, expected, &wanted);
+    bool written = value_debug(call->heap, actual, &got) && value_debug(call->heap, expected, &wanted);
     if (written) {
         size_t common = common_length(buffer_text(&got), buffer_text(&wanted));
         buffer_add_string(out, "expected ");

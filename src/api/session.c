@@ -1,4 +1,5 @@
 #include "api/context.h"
+#include "api/secret_values.h"
 #include "api/shown_exchange.h"
 #include "base/utf8.h"
 #include "http/client.h"
@@ -118,7 +119,12 @@ void session_clear_record(Session *session) {
     }
 }
 
-bool session_review_secrets(Session *session) {
+bool session_review_secrets(Session *session, const char *const *variables, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const Value *value = vm_find_variable(session->vm, text_of(variables[i]));
+        if (value && !secrets_add_value(session->options.secrets, *value))
+            return false;
+    }
     return cuts_review(&session->cuts, session->options.secrets);
 }
 

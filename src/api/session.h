@@ -49,9 +49,10 @@ void session_mark_failure(Session *session);
 // Forgets the captured output, the exchanges and the mark of a failure. The scope, jar and secrets stay.
 void session_clear_record(Session *session);
 
-// Call it once the scripts have run, before any message is masked: an excerpt may hold part of a value that
-// was marked secret only later. False when memory runs out.
-MUST_USE bool session_review_secrets(Session *session);
+// Call it once the scripts have run, before any message is masked. It marks those of the named variables
+// that the scripts defined, and the part that an excerpt holds of a value that was marked only later. False
+// when memory runs out.
+MUST_USE bool session_review_secrets(Session *session, const char *const *variables, size_t count);
 // The captured output and the exchanges, masked and copied into the arena. With `all_detailed` every
 // exchange is shown in full.
 MUST_USE bool session_copy_output(Session *session, Arena *arena, Text **lines, size_t *count);

@@ -145,7 +145,7 @@ static bool attempt_run(const Run *run, const PlannedTest *planned, Outcome *out
         outcome->status = attempt.steps.verdict.status;
         again = deserves_retry(&attempt, outcome);
         recorded =
-            session_review_secrets(attempt.steps.session) &&
+            suite_state_review_secrets(planned->suite, attempt.steps.session) &&
             (again ? remember_failure(&attempt, outcome, earlier) : show_last_attempt(&attempt, outcome));
     }
     attempt_close(&attempt);

@@ -1,13 +1,14 @@
 #include "run/harness_report.h"
 
 #include "run/dispatch.h"
+#include "secrets/names.h"
 
 #include <unistd.h>
 
 enum { SHOWN_LINES = 30 };
 
 static bool add_if_sensitive(Secrets *secrets, Text name, Text value) {
-    return !secrets_name_is_sensitive(secrets, name) || secrets_add_inferred(secrets, name, value);
+    return !variable_is_sensitive(name) || secrets_add_inferred(secrets, name, value);
 }
 
 // A service may print what it was given, and no script need have read it first.

@@ -40,7 +40,7 @@ static Steps steps_of_suite(const Run *run, const SuiteState *state) {
 static void report_hook_failure(Run *run, const SuiteState *state, const Verdict *verdict,
                                 Buffer *abort_error) {
     StageError failure = stage_error_begin(state, abort_error ? "before_all" : "after_all", abort_error);
-    if (!verdict || !session_review_secrets(state->session) ||
+    if (!verdict || !suite_state_review_secrets(state, state->session) ||
         !verdict_show_evidence(verdict, state->session, state->secrets, run->options->keep_all_exchanges,
                                &failure.arena, &failure.evidence))
         failure.evidence = (Evidence){.message = TEXT(OUT_OF_MEMORY)};
@@ -66,7 +66,6 @@ static bool open_session(Run *run, SuiteState *state) {
     return state->session != NULL;
 }
 
-// Also after a failure, whose message may quote a variable that the manifest lists as secret.
 static void export_variables(Run *run, SuiteState *state, Verdict *verdict) {
     Vm *vm = session_vm(state->session);
     vm_heap(vm)->deadline = (Deadline){0};
@@ -74,7 +73,7 @@ static void export_variables(Run *run, SuiteState *state, Verdict *verdict) {
     Text cause = TEXT(OUT_OF_MEMORY);
     if (!vm_export_scope(vm, &run->frozen, &exported)) {
         cause = vm_failure(vm).message;
-    } else if (suite_state_mark_exported(state, exported)) {
+    } else if (suite_state_review_secrets(state, state->session)) {
         state->exported = exported;
         return;
     }

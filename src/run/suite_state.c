@@ -1,5 +1,7 @@
 #include "run/suite_state.h"
 
+#include "api/secret_values.h"
+
 StageError stage_error_begin(const SuiteState *state, const char *stage, bool aborted_run) {
     return (StageError){
         .stage = stage,
@@ -55,37 +57,28 @@ Secrets *suite_state_create_secrets(const SuiteState *state, const Secrets *inhe
     return secrets;
 }
 
+// Marks those variables of an ancestor's `before_all` that this suite lists as secret.
+static bool mark_exported(SuiteState *state, Value exported) {
+    Strings names = state->suite->secrets;
+    for (size_t i = 0; exported.type == TYPE_MAP && i < names.count; i++) {
+        const Value *value = map_find_text(exported.map, text_of(names.items[i]));
+        if (value && !secrets_add_value(state->secrets, *value))
+            return false;
+    }
+    return true;
+}
+
 bool suite_state_open_secrets(SuiteState *state, bool show) {
     const Secrets *inherited = state->parent ? state->parent->secrets : NULL;
     state->secrets = suite_state_create_secrets(state, inherited, &state->variables, show);
     if (!state->secrets || !mark_variables(state->secrets, state->suite->secrets, &state->overrides))
         return false;
     for (const SuiteState *outer = state->parent; outer; outer = outer->parent)
-        if (!suite_state_mark_exported(state, outer->exported))
+        if (!mark_exported(state, outer->exported))
             return false;
     return true;
 }
 
-// A value that is not plain data never reaches a test, and needs no marking.
-static bool mark_value(Secrets *secrets, Value value) {
-    Heap heap = {.limit = SIZE_MAX};
-    Arena arena = {0};
-    Buffer reason = {0};
-    Data data;
-    bool marked = value_to_data(&heap, value, &arena, &data, &reason) ? secrets_add_data(secrets, &data)
-                                                                      : heap.fault != FAULT_MEMORY;
-    buffer_free(&reason);
-    arena_free(&arena);
-    heap_free_all(&heap);
-    return marked;
-}
-
-bool suite_state_mark_exported(SuiteState *state, Value exported) {
-    Strings names = state->suite->secrets;
-    for (size_t i = 0; exported.type == TYPE_MAP && i < names.count; i++) {
-        const Value *value = map_find_text(exported.map, text_of(names.items[i]));
-        if (value && !mark_value(state->secrets, *value))
-            return false;
-    }
-    return true;
+bool suite_state_review_secrets(const SuiteState *state, Session *session) {
+    return session_review_secrets(session, state->suite->secrets.items, state->suite->secrets.count);
 }

@@ -53,5 +53,5 @@ Secrets *suite_state_create_secrets(const SuiteState *state, const Secrets *inhe
                                     const Variables *variables, bool show);
 // Creates the suite's own `secrets`, once its parent's `before_all` has run. False when memory runs out.
 MUST_USE bool suite_state_open_secrets(SuiteState *state, bool show);
-// Marks those variables of a `before_all` that the suite lists as secret. False when memory runs out.
-MUST_USE bool suite_state_mark_exported(SuiteState *state, Value exported);
+// session_review_secrets, for the variables that the suite lists as secret.
+MUST_USE bool suite_state_review_secrets(const SuiteState *state, Session *session);

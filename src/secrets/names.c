@@ -66,3 +66,7 @@ bool name_has_word(Text name, Text word) {
             return true;
     return false;
 }
+
+bool variable_is_sensitive(Text name) {
+    return name_is_sensitive(name) || name_has_word(name, TEXT("key"));
+}

@@ -6,3 +6,5 @@
 
 bool name_is_sensitive(Text name);
 bool name_has_word(Text name, Text word);
+// For a variable, the word `key` is enough.
+bool variable_is_sensitive(Text name);

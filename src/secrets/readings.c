@@ -99,7 +99,19 @@ static Escape read_entity(Text text) {
     return text_starts_with(text, TEXT("&#")) ? numbered_escape(text, 2, 10, ';') : (Escape){0};
 }
 
-static const Syntax syntaxes[] = {{'%', read_percent}, {'\\', read_backslash}, {'&', read_entity}};
+// A blob is printed as groups of sixteen hexadecimal digits, of which only the last may be shorter. The
+// space before a group goes, along with its first digit so that the escape stands for something.
+static Escape read_digit_group(Text text) {
+    enum { GROUP = 16 };
+    size_t end = 1;
+    while (end <= GROUP && end < text.length && hex_digit_value(text.bytes[end]) >= 0)
+        end++;
+    bool is_last = end > 1 && end % 2 == 1 && end < text.length && text.bytes[end] == ']';
+    return end > GROUP || is_last ? (Escape){2, 1, {text.bytes[1]}} : (Escape){0};
+}
+
+static const Syntax syntaxes[] = {
+    {'%', read_percent}, {'\\', read_backslash}, {'&', read_entity}, {' ', read_digit_group}};
 
 // The escape at `offset`, or else the plain byte there.
 static Escape read_unit(const Syntax *syntax, Text text, size_t offset) {

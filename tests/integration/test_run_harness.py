@@ -98,9 +98,9 @@ def test_it_has_its_own_group_and_ordinary_signals(project):
 
 def test_a_command_that_ends_aborts_the_run_with_the_end_of_its_output(project):
     project.env["DB_PASSWORD"] = "swordfish"
-    command = "seq 100000; echo bad login $DB_PASSWORD $API_TOKEN s3cr3t >&2; exit 7"
+    command = "seq 100000; echo bad login $DB_PASSWORD $STRIPE_KEY s3cr3t >&2; exit 7"
     hooks = 'before_all = "h.snag"\nafter_all = "h.snag"\nsecrets = ["pin"]\n'
-    top = hooks + harness(command, ready=URL) + 'env = { API_TOKEN = "tok-123" }'
+    top = hooks + harness(command, ready=URL) + 'env = { STRIPE_KEY = "tok-123" }'
     project.suite(top, {"h.snag": ping("hook")}, t=ping("t"))
     assert project.results("--var", "pin=s3cr3t", code=2)["t"]["message"] == "skipped after before_all failed"
     assert project.server.seen == []

@@ -165,9 +165,27 @@ def test_a_secret_in_another_charset_is_found(project, server):
     assert test["exchanges"][0]["response"]["body"] == "***"
 
 
-def test_a_blob_in_a_message_is_masked_before_it_is_spelt_out(project):
-    test = report(project, f"{FROM_FILE} secret(s); assert_eq(`.${{s}}`.to_blob(), blob());")
-    assert "got [2e2a2a2a]" in test["message"]
+@pytest.mark.parametrize("offset", range(9))
+def test_a_printed_blob_is_masked_across_its_groups(project, offset):
+    script = f"{FROM_FILE} let bytes = blob({offset}) + s.to_blob(); print(bytes); secret(s);"
+    test = report(project, script + "assert_eq([bytes], []);")
+    shown = f"[{'00' * offset}***]"
+    assert [text.replace(" ", "") for text in test["output"]] == [shown]
+    assert shown in test["message"].replace(" ", "")
+
+
+@pytest.mark.parametrize("stage", ["before_all", "setup", "teardown", "after_each"])
+@pytest.mark.parametrize("value", ["s", "#{ token: s, raw: blob(2), at: timestamp(), sign: || 1 }"])
+def test_a_listed_variable_is_secret_whichever_script_defines_it(project, stage, value):
+    hook = f"{FROM_FILE} let login = {value};"
+    top = f'secrets = ["login"]\n{stage} = "hook.snag"'
+    test = report(project, 'throw read_text("s.txt");', top=top, files={"hook.snag": hook})
+    assert test["message"].startswith("Runtime error: *** ")
+
+
+def test_a_value_that_shares_its_parts_is_marked_in_one_pass(project):
+    script = 'let a = ["zebra"]; for n in 0..200 { a = [a, a]; } secret(a); print("zebra");'
+    assert project.passes(script) == ["***"]
 
 
 def test_ids_and_statuses_are_never_masked(project):

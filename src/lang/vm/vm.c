@@ -138,6 +138,11 @@ bool vm_run_callback(Vm *vm, Value function) {
     return finish(vm, ran);
 }
 
+const Value *vm_find_variable(Vm *vm, Text name) {
+    Value *variable = vm->scope.type == TYPE_MAP ? map_find_text(vm->scope.map, name) : NULL;
+    return variable ? value_inside(variable) : NULL;
+}
+
 static bool export_variables(Vm *vm, Heap *target, Value *map) {
     if (!map_new(target, 0, map))
         return false;

@@ -47,6 +47,8 @@ MUST_USE bool vm_run(Vm *vm, const Program *program);
 MUST_USE bool vm_run_function(Vm *vm, const Program *program, const char *name);
 // Calls a function pointer that was kept for later, with no arguments.
 MUST_USE bool vm_run_callback(Vm *vm, Value function);
+// The value of one of the shared scope's variables, borrowed; or NULL.
+const Value *vm_find_variable(Vm *vm, Text name);
 // Copies the shared scope's variables into a frozen map in `target`, for another VM's vm_add_constants.
 MUST_USE bool vm_export_scope(Vm *vm, Heap *target, Value *map);
 
