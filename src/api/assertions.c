@@ -2,6 +2,7 @@
 
 #include "api/closeness.h"
 #include "api/comparison.h"
+#include "api/context.h"
 #include "api/failure.h"
 #include "api/natives.h"
 #include "base/utf8.h"
@@ -149,7 +150,7 @@ static bool assert_contains_item(Call *call) {
 static bool assert_throwing(Call *call) {
     // A closure that cannot even be called must not count as one that threw.
     Callback callback;
-    if (!callback_prepare(call, call->arguments[0], 0, 0, CALLBACK_NO_ITEM, &callback))
+    if (!call_prepare_action(call, call->arguments[0], &callback))
         return false;
     Value *returned = call_slot(call);
     if (!callback_call(call, &callback, NULL, call->arguments, returned))

@@ -46,3 +46,6 @@ struct HttpClient *session_client(Session *session);
 MUST_USE bool call_mark_secret(Call *call, Text value);
 // Marks `value` as secret unless `not_secret` exempts it or its `name`. False with an error raised.
 MUST_USE bool call_infer_secret(Call *call, Text name, Text value);
+// Prepares to call `function` with no arguments. If it cannot be called so, that is an error here and now,
+// and is not mistaken for one that the function threw.
+MUST_USE bool call_prepare_action(Call *call, Value function, Callback *callback);

@@ -42,6 +42,21 @@ static bool sleep_milliseconds(Call *call) {
     return !(nanoseconds > 0) || vm_sleep(call->vm, (int64_t)(nanoseconds < longest ? nanoseconds : longest));
 }
 
+static bool names_native(const Call *call, const Closure *pointer) {
+    const Overload *native = library_find(&call_session(call)->api->library, string_text(pointer->name));
+    while (native && native->parameter_count != pointer->curried_count)
+        native = native->next;
+    return native;
+}
+
+bool call_prepare_action(Call *call, Value function, Callback *callback) {
+    if (!callback_prepare(call, function, 0, 0, CALLBACK_NO_ITEM, callback))
+        return false;
+    // Making the call that cannot be made raises the interpreter's own error.
+    return callback->script || names_native(call, function.closure) ||
+           vm_call(call->vm, function, NULL, NULL, 0, &call->result);
+}
+
 typedef struct {
     Call *call;
     Callback callback;
@@ -101,8 +116,7 @@ static bool retry_until_true(Call *call) {
     int64_t patience;
     bool succeeded =
         duration_parse(value_text(call->arguments[0]), &patience, &polling.last)
-            ? callback_prepare(call, call->arguments[1], 0, 0, CALLBACK_NO_ITEM, &polling.callback) &&
-                  poll_for(&polling, patience)
+            ? call_prepare_action(call, call->arguments[1], &polling.callback) && poll_for(&polling, patience)
             : vm_throw_buffer(call->vm, &polling.last);
     buffer_free(&polling.last);
     return succeeded;
@@ -119,8 +133,7 @@ static const Native rows[] = {
     {"sleep_ms(milliseconds: number)", sleep_milliseconds, 0, "Waits that long. A negative time is zero."},
     {"eventually(duration: string, closure: Fn) -> any", retry_until_true, NATIVE_CALLS_BACK | NATIVE_CATCHES,
      "Calls the closure at growing intervals until it returns something other than `false` or `()` without "
-     "an "
-     "error, and returns that."},
+     "an error, and returns that."},
 };
 
 const NativeTable control_natives = {"Steering a test", rows, COUNT_OF(rows)};

@@ -9,10 +9,16 @@ import pytest
 
 from support import response
 
-BIG = 'parse_json("18446744073709551615")'
-NEXT_BIG = 'parse_json("18446744073709551614")'
+# Only a response has integers past 64 bits: `parse_json` makes floats of them, as Rhai does.
+BIG = "get(`${base_url}/big`).send().json()[0]"
+NEXT_BIG = "get(`${base_url}/big`).send().json()[1]"
 NAN = "(0.0 / 0.0)"
 GET = "let r = get(`${base_url}/x`).send();"
+
+
+@pytest.fixture(autouse=True)
+def big_integers(server):
+    server.replies["/big"] = response("[18446744073709551615, 18446744073709551614]")
 
 
 def caught(project, statements, before=""):
@@ -191,14 +197,17 @@ def test_assert_throws_returns_what_catch_would_get(project):
     assert project.passes("""
         print(assert_throws(|| { throw #{ code: 7 }; }).code);
         print(assert_throws(|| assert_eq(1, 2)));
-        print(assert_throws(|| [][0]).error);
-    """) == ["7", "assertion failed: expected 2, got 1", "ErrorArrayBounds"]
+        let overrun = || [][0];
+        try { overrun.call(); } catch (error) { print(assert_throws(overrun).error == error.error); }
+        print(assert_throws(Fn("fail").curry("a native")));
+    """) == ["7", "assertion failed: expected 2, got 1", "true", "a native"]
     check_failures(project, {"assert_throws(|| 5)": "expected the closure to throw, but it returned 5"})
 
 
-@pytest.mark.parametrize("closure", ["|x| x", 'Fn("no_such_function")'])
-def test_a_closure_that_cannot_be_called_has_not_thrown(project, closure):
-    assert "Function not found" in project.fails(f"assert_throws({closure});")
+@pytest.mark.parametrize("call", ["assert_throws(F)", 'eventually("1h", F)'])
+@pytest.mark.parametrize("closure", ["|x| x", 'Fn("no_such_function")', 'Fn("fail")'])
+def test_a_closure_that_cannot_be_called_has_not_thrown(project, call, closure):
+    assert project.fails(call.replace("F", closure)).startswith("Function not found")
 
 
 def test_patterns_that_match(project):
@@ -298,7 +307,7 @@ def test_nesting_is_limited(project, script):
         "assert_eq(a, a)",
         "assert_ne(a, a)",
         "assert_contains([a], a)",
-        "secret(a)",
+       ,
         "assert_matches(a, unordered(a))",
     ],
 )

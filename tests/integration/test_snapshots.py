@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from support import response
+
 UPDATE = "--update-snapshots"
 FILE = "snapshots/suite/t/s.json"
 
@@ -22,8 +24,9 @@ def test_a_missing_snapshot_fails_and_writes_nothing(project):
     assert stored_files(project) == []
 
 
-def test_it_is_stored_as_sorted_indented_json(project):
-    script = snapshot("#{ b: [1, 'c', parse_json(\"18446744073709551615\")], a: 0.1, id: uuid() }", ["id"])
+def test_it_is_stored_as_sorted_indented_json(project, server):
+    server.replies["/"] = response("18446744073709551615")
+    script = snapshot("#{ b: [1, 'c', get(base_url).send().json()], a: 0.1, id: uuid() }", ["id"])
     project.passes(script, UPDATE)
     value = {"a": 0.1, "b": [1, "c", 18446744073709551615], "id": "<ignored>"}
     assert project.read(FILE) == json.dumps(value, indent=2) + "\n"
