@@ -87,9 +87,15 @@ static bool describes_body(Text name) {
     return is_among(name, NAMES);
 }
 
+// Whether curl, too, keeps the header from another origin.
+static bool curl_withholds(Text name) {
+    static const char *const NAMES[] = {"authorization", "cookie", "host", NULL};
+    return is_among(name, NAMES);
+}
+
 static bool belongs_to_origin(Text name, const HttpTerms *terms) {
-    static const char *const NAMES[] = {"authorization", "proxy-authorization", "cookie", "host", NULL};
-    return is_among(name, NAMES) || (terms->is_sensitive && terms->is_sensitive(name));
+    return curl_withholds(name) || text_equals_ignoring_case(name, TEXT("proxy-authorization")) ||
+           (terms->is_sensitive && terms->is_sensitive(name));
 }
 
 bool hop_follow(Hop *hop, Arena *arena, int status, Text location, const HttpTerms *terms, Buffer *error) {
@@ -102,10 +108,13 @@ bool hop_follow(Hop *hop, Arena *arena, int status, Text location, const HttpTer
     size_t kept = 0;
     for (size_t index = 0; index < hop->headers.count; index++) {
         Header header = hop->headers.items[index];
-        if (!(drops_body && describes_body(header.name)) &&
-            !(leaves && belongs_to_origin(header.name, terms)))
+        bool stays_behind = leaves && belongs_to_origin(header.name, terms);
+        hop->unlike_curl |= stays_behind && !curl_withholds(header.name);
+        if (!stays_behind && !(drops_body && describes_body(header.name)))
             hop->headers.items[kept++] = header;
     }
+    // curl keeps a method that it was given with `-X`.
+    hop->unlike_curl |= drops_body && !text_is(hop->method, "POST") && !text_is(hop->method, "GET");
     hop->headers.count = kept;
     if (drops_body) {
         hop->method = TEXT("GET");

@@ -7,12 +7,13 @@
 typedef struct {
     Text method; // followed by a NUL
     Url url;
-    Headers headers; // the defaults, the settings' and the request's, but no cookies
-    Headers removed; // the names that are to have no default
-    Headers cookies; // set by hand
-    Text body;       // NULL bytes if there is none
-    Text login;      // the `user:password` of a URL, still escaped; NULL bytes if there is none
-    bool away;       // a redirect has left the origin, so the settings' credentials no longer apply
+    Headers headers;  // the defaults, the settings' and the request's, but no cookies
+    Headers removed;  // the names that are to have no default
+    Headers cookies;  // set by hand
+    Text body;        // NULL bytes if there is none
+    Text login;       // the `user:password` of a URL, still escaped; NULL bytes if there is none
+    bool unlike_curl; // a redirect has been followed in a way that `curl --location` cannot copy
+    bool away;        // a redirect has left the origin, so the settings' credentials no longer apply
 } Hop;
 
 // The hop borrows from the request, and keeps the rest in the arena. Both functions leave `error` empty

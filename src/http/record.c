@@ -2,7 +2,9 @@
 #include "http/transfer.h"
 
 // The most arguments that the settings call for, besides `resolve` and the removed headers.
-enum { ARGUMENT_LIMIT = 40 };
+enum { ARGUMENT_LIMIT = 48 };
+// How many redirects the curl program follows unless it is told.
+enum { CURL_REDIRECT_LIMIT = 50 };
 
 typedef struct {
     Arena *arena;
@@ -69,11 +71,31 @@ static void add_login(Arguments *arguments, const HttpSettings *settings) {
     }
 }
 
-static void add_reading(Arguments *arguments, const Transfer *transfer) {
-    bool redirected = transfer->redirects.count || transfer->reply.redirects;
-    add_flag(arguments, "--location", redirected);
+// Where curl would send on a credential or a method that snag did not, the command makes the first request
+// alone.
+static void add_following(Arguments *arguments, const Transfer *transfer) {
+    const HttpRequest *request = transfer->request;
+    const char *aws_token = request->settings->aws_sigv4.token;
+    if ((!transfer->redirects.count && !transfer->reply.redirects) || transfer->hop.unlike_curl ||
+        (transfer->hop.away && aws_token))
+        return;
+    add_flag(arguments, "--location", true);
+    // Else curl would drop the body after a 301 or a 302, whatever the method.
+    bool keeps_body = request_sent_body(request).bytes && !text_is(request->method, "POST");
+    add_flag(arguments, "--post301", keeps_body);
+    add_flag(arguments, "--post302", keeps_body);
+    if (transfer->reply.redirects || transfer->redirects.count > CURL_REDIRECT_LIMIT)
+        add_option(arguments, "--max-redirs",
+                   arena_printf(arguments->arena, "%lld", (long long)request->settings->max_redirects));
     // An empty file name makes curl keep the cookies that the redirects set.
-    add_option(arguments, "--cookie", redirected && transfer->client->has_jar ? "" : NULL);
+    add_option(arguments, "--cookie", transfer->client->has_jar ? "" : NULL);
+}
+
+static void add_reading(Arguments *arguments, const Transfer *transfer) {
+    int64_t timeout = transfer->request->settings->request_timeout;
+    if (timeout)
+        add_option(arguments, "--max-time",
+                   arena_printf(arguments->arena, "%.10g", (double)timeout / NANOSECONDS_PER_SECOND));
     add_flag(arguments, "--no-buffer", transfer->streamed);
     if (transfer->request->settings->decompress &&
         headers_find(transfer->response->headers, TEXT("content-encoding"))) {
@@ -86,6 +108,7 @@ static void add_reading(Arguments *arguments, const Transfer *transfer) {
 static void add_arguments(Arguments *arguments, const Transfer *transfer) {
     const HttpSettings *settings = transfer->request->settings;
     add_removals(arguments, transfer);
+    add_following(arguments, transfer);
     add_reading(arguments, transfer);
     add_route(arguments, settings);
     add_protocol(arguments, settings, text_starts_with(transfer->first_url, TEXT("https:")));

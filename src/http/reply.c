@@ -153,12 +153,27 @@ static bool check_length(Transfer *transfer) {
     int64_t length = 0;
     if (!read_length(transfer, &length))
         return false;
+    if (headers_find(reply_headers(transfer), TEXT("content-encoding")))
+        length = -1;
+    transfer->reply.length = transfer->response->status == 204 ? 0 : length;
     bool is_kept_whole =
         !transfer->streamed && !transfer->reply.redirects && transfer->response->status != 304;
-    if (is_kept_whole && length > 0 && (size_t)length > transfer->request->settings->max_body &&
-        !headers_find(reply_headers(transfer), TEXT("content-encoding")))
+    if (is_kept_whole && length > 0 && (size_t)length > transfer->request->settings->max_body)
         return refuse_body(transfer);
     return true;
+}
+
+// An HTTP/2 server may answer in full and stop reading. libcurl 7.88 would then wait for ever to send the
+// rest of the body, unless the status is an error. Returns whether the transfer goes on.
+static bool awaits_more(Transfer *transfer) {
+    Reply *reply = &transfer->reply;
+    if (transfer->response->version != HTTP_VERSION_2 || transfer->response->status >= 400 ||
+        reply->length != (int64_t)reply->body_bytes)
+        return true;
+    curl_off_t sent = 0;
+    curl_easy_getinfo(transfer->handle, CURLINFO_SIZE_UPLOAD_T, &sent);
+    reply->ended_early = (size_t)sent < transfer->hop.body.length;
+    return !reply->ended_early;
 }
 
 static bool finish_head(Transfer *transfer) {
@@ -179,7 +194,7 @@ static bool finish_head(Transfer *transfer) {
         reply->redirects = location && location->value.length;
     }
     if (!text_is(transfer->hop.method, "HEAD"))
-        return check_length(transfer);
+        return check_length(transfer) && awaits_more(transfer);
     // To send a body libcurl must be told that this is no HEAD, and would then wait for one in return.
     reply->ended_early = transfer->hop.body.bytes;
     return !reply->ended_early;
@@ -217,5 +232,6 @@ static bool receive_piece(Transfer *transfer, Text piece) {
 }
 
 size_t reply_receive_body(char *bytes, size_t size, size_t count, void *context) {
-    return receive_piece(context, (Text){bytes, size * count}) ? size * count : CURL_WRITEFUNC_ERROR;
+    bool goes_on = receive_piece(context, (Text){bytes, size * count}) && awaits_more(context);
+    return goes_on ? size * count : CURL_WRITEFUNC_ERROR;
 }

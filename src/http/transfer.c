@@ -161,6 +161,11 @@ static bool explain_failure(Transfer *transfer, CURLcode code) {
             "the response's headers are too large (the limit is 1 MiB, and this libcurl's is 300 KiB)");
     if (code == CURLE_BAD_CONTENT_ENCODING)
         return transfer_fail(transfer, "cannot decompress the body: %s", words);
+    if (code == CURLE_HTTP2_STREAM && reading_head && transfer->hop.body.length)
+        return transfer_fail(transfer,
+                             "%s (the server may have answered before it read the body, which libcurl 7.88 "
+                             "cannot follow; try `version = \"1.1\"`)",
+                             words);
     transfer_fail(transfer, "%s", words);
     long system_error = transfer->reply.socket_error;
     if (!system_error)

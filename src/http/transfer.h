@@ -24,6 +24,7 @@ typedef struct {
     bool head_complete; // the final status and all of its headers have come
     bool redirects;     // it will be followed, so its body is dropped
     bool ended_early;   // libcurl was stopped on purpose, and that is no error
+    int64_t length;     // what Content-Length says; -1 if there is none or the body is encoded
     size_t header_bytes;
     size_t body_bytes; // after decompression
     bool watches_gzip;

@@ -125,14 +125,28 @@ def test_the_version_holds_whatever_connections_are_open(project, nginx):
     )
 
 
-def test_http_2_without_tls(project, tmp_path):
+def test_http_2_without_tls(project, server, tmp_path):
     with reserved_port() as port:
-        site = f"server {{ listen 127.0.0.1:{port} http2; return 200 $server_protocol; }}"
+        site = f"server {{ listen 127.0.0.1:{port} http2; location / {{ proxy_pass {server.url}; }} }}"
         with nginx_daemon(tmp_path, site, port):
             project.passes(
-                f'for n in 0..3 {{ assert_eq(post("http://127.0.0.1:{port}").json(n).send().text, "HTTP/2.0"); }}',
+                f"""for n in 0..3 {{
+                    let res = post("http://127.0.0.1:{port}").json(n).send();
+                    assert_eq([res.version, res.json().body], ["2", `${{n}}`]);
+                }}""",
                 top='http = { version = "2" }',
             )
+
+
+def test_an_http_2_server_may_answer_without_reading_a_large_body(project, nginx):
+    project.passes(
+        f"""for n in 0..3 {{
+            let res = post("{nginx.tls_url}").body(blob(500000)).send();
+            assert_eq([res.version, res.json().method], ["2", "POST"]);
+        }}""",
+        "--insecure",
+        "--timeout=20s",
+    )
 
 
 def test_a_unix_socket(project, nginx):

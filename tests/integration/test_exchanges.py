@@ -5,8 +5,9 @@ import subprocess
 
 import pytest
 
-from support import response
+from support import hang, response
 
+CURL_TIMED_OUT, CURL_TOO_MANY_REDIRECTS = 28, 47
 HOSTILE = '-@it\'s $HOME `id` "q" \\n %s 100% ! é\u2028\x1b[2J\t\r\n##teamcity[x]'
 
 
@@ -15,13 +16,14 @@ def exchanges(project, script, *arguments, files=None):
     return project.results(*arguments, code=1)["t"]["exchanges"]
 
 
-def repeat(project, shell):
+def repeat(project, shell, code=0):
     """Runs the command of the human report, and returns it."""
     command = re.search(r"^ *((?:printf .* \| )?curl .*)$", project.run("--show-secrets", code=1), re.M)[1]
     assert command.isprintable()
-    subprocess.run(
-        [shell, "-c", command], cwd=project.dir, env=project.env, capture_output=True, check=True, timeout=20
+    result = subprocess.run(
+        [shell, "-c", command], cwd=project.dir, env=project.env, capture_output=True, timeout=20
     )
+    assert result.returncode == code, result.stderr
     return command
 
 
@@ -60,13 +62,59 @@ def test_the_curl_command_repeats_the_request(project, server, shell, request_):
     assert on_the_wire(second) == on_the_wire(first)
 
 
-@pytest.mark.parametrize("status", [302, 307])
-def test_it_follows_redirects_as_snag_did(project, server, status):
+def steps(server):
+    return [[request[key] for key in ["method", "path", "body"]] for request in server.seen]
+
+
+@pytest.mark.parametrize("status", [301, 302, 303, 307])
+@pytest.mark.parametrize(
+    "request_",
+    [
+        "get(url)",
+        "head(url)",
+        "post(url).json([1])",
+        "put(url).json([1])",
+        "delete(url)",
+        'get(url).body("x")',
+    ],
+)
+def test_it_follows_redirects_as_snag_did_or_not_at_all(project, server, request_, status):
     server.replies["/old"] = response(status=status, headers=["Location: /new"])
-    project.suite(t="post(`${base_url}/old`).json([1]).send();\nthrow 1;")
-    assert repeat(project, "sh").startswith("curl ")
-    requests = [[request[key] for key in ["method", "path", "body"]] for request in server.seen]
-    assert requests[2:] == requests[:2]
+    project.suite(t=f"let url = `${{base_url}}/old`; {request_}.send();\nthrow 1;")
+    repeat(project, "sh")
+    curl_would_keep_the_method = status == 303 and request_.startswith(("put", "delete"))
+    assert steps(server)[2:] == steps(server)[: 1 if curl_would_keep_the_method else 2]
+
+
+@pytest.mark.parametrize(
+    "credential",
+    [
+        'header("x-api-key", "zebra")',
+        'bearer("zebra")',
+        'cookie("sid", "zebra")',
+        'config(#{ aws_sigv4: #{ region: "r", service: "s", key: "k", secret: "s", token: "zebra" } })',
+    ],
+)
+def test_it_takes_no_credential_to_another_origin(project, server, servers, credential):
+    other = servers()
+    server.replies["/"] = response(status=302, headers=[f"Location: {other.url}/"])
+    project.suite(t=f"get(base_url).{credential}.send();\nthrow 1;")
+    repeat(project, "sh")
+    assert ["zebra" in str(request) for request in server.seen] == [True, True]
+    assert "zebra" not in str(other.seen)
+
+
+def test_it_gives_up_on_a_redirect_loop_where_snag_did(project, server):
+    server.replies["/"] = response(status=302, headers=["Location: /"])
+    project.suite(t="get(base_url).config(#{ max_redirects: 2 }).send();")
+    repeat(project, "sh", code=CURL_TOO_MANY_REDIRECTS)
+    assert server.paths() == ["/"] * 6
+
+
+def test_it_gives_up_on_a_silent_server_as_snag_did(project, server):
+    server.replies["/"] = hang
+    project.suite(t='get(base_url).config(#{ request_timeout: "250ms" }).send();')
+    assert " --max-time 0.25" in repeat(project, "sh", code=CURL_TIMED_OUT)
 
 
 @pytest.mark.parametrize("size", [30000, 100000])
