@@ -23,6 +23,10 @@ bool signals_open(Signals *signals, Buffer *error) {
     sigemptyset(&watched);
     sigaddset(&watched, SIGINT);
     sigaddset(&watched, SIGTERM);
+    // A closed terminal deserves cleanup too, but under nohup(1) the run goes on.
+    struct sigaction hangup;
+    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
+        sigaddset(&watched, SIGHUP);
 
     Interrupt *interrupts[] = {&signals->interrupt, &signals->overdue, &signals->finished};
     size_t opened = 0;
@@ -54,7 +58,8 @@ static WaitResult signals_receive(Signals *signals) {
     int number = (int)received.ssi_signo;
     if (signals->number != 0) {
         bool echo = number == signals->number && clock_now() - signals->received_at < ECHO_WINDOW;
-        return echo ? WAIT_TICK : WAIT_SECOND_SIGNAL;
+        // A hangup comes from the terminal and again from the shell, and never from an impatient user.
+        return echo || number == SIGHUP ? WAIT_TICK : WAIT_SECOND_SIGNAL;
     }
     signals->number = number;
     interrupt_raise(&signals->interrupt);

@@ -1,4 +1,5 @@
-// SIGINT and SIGTERM. They are blocked in every thread and read from a descriptor, so there is no handler.
+// SIGINT, SIGTERM and SIGHUP. They are blocked in every thread and read from a descriptor, so there is no
+// handler.
 #pragma once
 
 #include "base/buffer.h"

@@ -1,4 +1,4 @@
-"""SIGINT and SIGTERM, arriving in each stage of a run."""
+"""SIGINT, SIGTERM and SIGHUP, arriving in each stage of a run."""
 
 import json
 import signal
@@ -23,8 +23,9 @@ def staged(project, top="", **extra):
     project.suite(hooks + top, {f"{stage}.snag": script for stage, script in scripts.items()}, a=body, b=body)
 
 
-def start(project, *arguments):
-    return project.start("-j", "1", "--report", "out.json", *arguments)
+def start(project, *arguments, hangup=signal.SIG_DFL):
+    options = {"preexec_fn": lambda: signal.signal(signal.SIGHUP, hangup)}
+    return project.start("-j", "1", "--report", "out.json", *arguments, **options)
 
 
 def finish(project, process, number=signal.SIGINT):
@@ -42,6 +43,13 @@ def interrupt(process, number=signal.SIGINT):
     status = Path(f"/proc/{process.pid}/status")
     wait_until(lambda: "ShdPnd:\t0000000000000000" in status.read_text(), "the signal to be taken")
     time.sleep(0.2)
+
+
+def gate(project, path):
+    """Holds the reply to `path` until the event that is returned is set."""
+    opened = threading.Event()
+    project.server.replies[path] = lambda _: opened.wait(60) and response(headers=["Connection: close"])
+    return opened
 
 
 def visited(project):
@@ -66,7 +74,7 @@ def test_a_signal_stops_the_way_in_and_everything_is_cleaned_up(project, stage):
     assert (project.summary["errors"], project.stderr, alive(pids)) == ([], "", [])
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_stops_a_loop_a_sleep_and_a_request_on_every_worker(project, number):
     project.server.replies["/hang"] = hang
     begin = f"on_teardown(|| {{ {ping('cleanup')} }}, false); {ping('begun')}"
@@ -80,8 +88,7 @@ def test_a_signal_stops_a_loop_a_sleep_and_a_request_on_every_worker(project, nu
 
 @pytest.mark.parametrize("stage", WAY_OUT)
 def test_a_signal_lets_the_way_out_finish(project, stage):
-    release = threading.Event()
-    project.server.replies["/held"] = lambda _: release.wait(30) and response(headers=["Connection: close"])
+    release = gate(project, "/held")
     staged(project, **{stage: ping("held") + ping("finished")})
     process = start(project)
     project.server.wait_for("/held")
@@ -119,8 +126,7 @@ def test_a_signal_lets_a_harness_finish_stopping(project):
 
 
 def test_a_failure_stays_a_failure_and_is_not_retried(project):
-    release = threading.Event()
-    project.server.replies["/held"] = lambda _: release.wait(30) and response()
+    release = gate(project, "/held")
     project.suite(t=f"on_teardown(|| {{ {ping('held')} }}); throw 1;")
     process = start(project, "--retries", "3")
     project.server.wait_for("/held")
@@ -161,3 +167,25 @@ def test_a_second_signal_gets_through_a_stalled_stdout(project):
     interrupt(process, signal.SIGTERM)
     process.send_signal(signal.SIGTERM)
     assert process.wait(timeout=30) == 143
+
+
+def test_a_repeated_hangup_does_not_cut_cleanup_short(project):
+    opened = gate(project, "/teardown")
+    staged(project, body="sleep_ms(600000);")
+    process = start(project)
+    project.server.wait_for("/body")
+    interrupt(process, signal.SIGHUP)
+    interrupt(process, signal.SIGHUP)
+    opened.set()
+    finish(project, process, signal.SIGHUP)
+    assert visited(project) == WAY_IN + WAY_OUT
+
+
+def test_under_nohup_a_hangup_changes_nothing(project):
+    opened = gate(project, "/body")
+    staged(project)
+    process = start(project, hangup=signal.SIG_IGN)
+    project.server.wait_for("/body")
+    interrupt(process, signal.SIGHUP)
+    opened.set()
+    assert "2 passed" in project.finish(process)
