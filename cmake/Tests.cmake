@@ -12,6 +12,10 @@ if(SNAG_UNIT_TESTS)
         target_link_libraries(${name} PRIVATE snag_core PkgConfig::CMOCKA)
         add_test(NAME ${name} COMMAND ${name})
     endforeach()
+
+    # This one stands between snag and the allocator, to refuse each allocation in turn.
+    target_link_options(test_allocation_failure PRIVATE
+        LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=strndup)
 endif()
 
 # tests/fuzz/NAME.c becomes fuzz_NAME. Its test replays tests/fuzz/corpus/NAME and invents nothing.
