@@ -8,10 +8,9 @@ static const char introduction[] =
     "Every function that a script can call. `snag help --reference` writes this page from the tables that\n"
     "snag itself dispatches on.\n"
     "\n"
-    "Any function can be called as a method of its first argument: `len(a)` and `a.len()` are the same. In "
-    "a\n"
-    "signature, `number` is an `int`, a `float` or a `BigInt`, and `unit` is `()`. A function with no `->`\n"
-    "returns `()`. Those marked *in place* change their first argument.\n";
+    "Any function can be called as a method of its first argument: `len(a)` and `a.len()` are the same.\n"
+    "In a signature, `number` is an `int`, a `float` or a `BigInt`, and `unit` is `()`. A function with no\n"
+    "`->` returns `()`. Those marked *in place* change their first argument.\n";
 
 // The interpreter provides these itself, since they need its frames.
 static const Native interpreter_rows[] = {
