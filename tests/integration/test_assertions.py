@@ -307,7 +307,6 @@ def test_nesting_is_limited(project, script):
         "assert_eq(a, a)",
         "assert_ne(a, a)",
         "assert_contains([a], a)",
-       ,
         "assert_matches(a, unordered(a))",
     ],
 )
