@@ -1,10 +1,11 @@
 """The example suite, which is also the demo."""
 
+import re
 import shutil
 
 import pytest
 
-from support import ROOT
+from support import ROOT, markdown
 
 
 @pytest.fixture
@@ -50,3 +51,13 @@ def test_a_bug_in_the_shop_fails_the_test_that_is_about_it(shop, good, bad, catc
     shop.write("shop.py", shop.read("shop.py").replace(good, bad))
     tests = shop.results(code=1)
     assert [name for name, test in tests.items() if test["status"] != "passed"] == [catcher]
+
+
+def test_the_failure_in_the_readme_is_what_its_test_prints(shop):
+    def steady(output):
+        return re.sub(r"(?<=< date: ).*|[0-9a-f]{8}[0-9a-f-]+|[\d.]+m?s\b|[\d.]+", "#", output)
+
+    examples = {block.kind: block.text for block in markdown.blocks(ROOT / "README.md")}
+    shop.write("suite.toml", examples["toml"])
+    shop.write("new_cart.snag", examples["rhai"])
+    assert steady(shop.run(code=1)) == steady(examples["text"])
