@@ -57,10 +57,14 @@ bool file_read(const char *path, size_t limit, Buffer *content, Buffer *error) {
     return false;
 }
 
+// Where CR alone ends the lines, a script's first comment would otherwise swallow it, and the test pass.
 static void keep_with_plain_line_ends(Buffer *content, Text text) {
+    bool only_returns = text_find(text, TEXT("\n")) == TEXT_NOT_FOUND;
     size_t length = 0;
     for (size_t offset = 0; offset < text.length; offset++)
-        if (text.bytes[offset] != '\r' || text.bytes[offset + 1] != '\n')
+        if (text.bytes[offset] == '\r' && only_returns)
+            content->bytes[length++] = '\n';
+        else if (text.bytes[offset] != '\r' || text.bytes[offset + 1] != '\n')
             content->bytes[length++] = text.bytes[offset];
     buffer_truncate(content, length);
 }

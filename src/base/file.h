@@ -10,7 +10,7 @@
 // Adds the file's bytes to `content`. On failure errno tells the cause too: ENOENT, EFBIG past `limit`.
 MUST_USE bool file_read(const char *path, size_t limit, Buffer *content, Buffer *error);
 // Reads a file that a person wrote into an empty buffer: UTF-8 only, at most SOURCE_FILE_LIMIT, with
-// its byte-order mark dropped and CRLF turned into LF.
+// its byte-order mark dropped and its line ends, CRLF or CR throughout, turned into LF.
 MUST_USE bool file_read_source(const char *path, Buffer *content, Buffer *error);
 // Writes beside `path` and renames, so the file is whole or untouched.
 MUST_USE bool file_replace(const char *path, Text content, Buffer *error);

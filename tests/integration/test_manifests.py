@@ -1,6 +1,7 @@
 """What a manifest means: its keys, cases, variables and parents."""
 
 import json
+import subprocess
 
 import pytest
 
@@ -215,26 +216,39 @@ def test_a_parent_is_one_suite_under_any_spelling(project):
 SAVED_BY_EDITORS = {
     "byte-order mark": lambda text: "\ufeff" + text,
     "CRLF": lambda text: text.replace("\n", "\r\n"),
+    "CR": lambda text: text.replace("\n", "\r"),
     "no last newline": str.rstrip,
     "all of those": lambda text: "\ufeff" + text.rstrip().replace("\n", "\r\n"),
 }
 
 
+TURKISH = "tr_TR.ISO-8859-9"  # it has a decimal comma, and `I` is not the capital of `i`
+
+
+@pytest.fixture(scope="module")
+def locales(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("locales")
+    subprocess.run(["localedef", "-i", "tr_TR", "-f", "ISO-8859-9", folder / TURKISH], check=True)
+    environment = {"LOCPATH": str(folder), "LC_ALL": TURKISH}
+    assert subprocess.check_output(["locale", "decimal_point"], env=environment) == b",\n"
+    return str(folder)
+
+
 @pytest.mark.parametrize("save", SAVED_BY_EDITORS.values(), ids=SAVED_BY_EDITORS)
-@pytest.mark.parametrize("locale", ["C", "C.UTF-8", "de_DE.ISO-8859-1"])
-def test_files_mean_the_same_however_they_were_saved(project, save, locale):
+@pytest.mark.parametrize("locale", ["C", "C.UTF-8", TURKISH])
+def test_files_mean_the_same_however_they_were_saved(project, locales, save, locale):
     files = {
         "común.toml": 'variables.a = """\nlínea\nzwei"""\n',
         "suite.toml": 'extends = "común.toml"\n[[test]]\nid = "é"\nfile = "un café.snag"\ncases = "año.json"\n',
         "env.toml": "[variables]\nb = 1.5\nd = 0.0\n",
         "año.json": '[\n  {"name": "Ü", "c": 2.5}\n]\n',
-        "un café.snag": "print(a);\nprint(b + c + d);\nprint(`x\ny`);\n",
+        "un café.snag": "// día\nprint(a);\nprint(b + c + d);\nprint(`i\ny`.to_upper());\n",
     }
     for name, text in files.items():
         project.write(f"mes tests/{name}", save(text))
-    project.env["LC_ALL"] = locale
+    project.env |= {"LOCPATH": locales, "LC_ALL": locale}
     arguments = ["mes t?sts", "--env-file", "mes tests/env.toml", "--var", "d=0.25", "-k", "É|Ü", "--regex"]
-    assert output_of(project, *arguments) == {"é[Ü]": ["línea\nzwei", "4.25", "x\ny"]}
+    assert output_of(project, *arguments) == {"é[Ü]": ["línea\nzwei", "4.25", "I\nY"]}
 
 
 def test_twenty_thousand_tests_load(project):
