@@ -51,7 +51,7 @@ static const Option run_options[] = {
 };
 
 static const Option report_options[] = {
-    {0, "report", "[FORMAT:]FILE", read_strings, FIELD(report.files), "Write a report file",
+    {0, "report", "[FORMAT:]FILE", read_report, FIELD(report.files), "Write a report file",
      OPTION_REPEATS | OPTION_TAKES_FILE},
     {0},
 };

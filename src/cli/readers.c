@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 #include <limits.h>
+#include <unistd.h>
 
 const char *const color_names[] = {
     [COLOR_AUTO] = "auto", [COLOR_ALWAYS] = "always", [COLOR_NEVER] = "never", NULL};
@@ -34,6 +35,19 @@ bool read_strings(const OptionUse *use) {
     items[strings->count++] = use->value;
     strings->items = items;
     return true;
+}
+
+// In `snag --report api/suite.toml` the report's name was forgotten, and the manifest would be lost.
+bool read_report(const OptionUse *use) {
+    const char *path = report_file_path(use->value);
+    if (path[0] == '\0')
+        return fail_with(use->error, "expected a file after the format");
+    Text name = text_of(path);
+    bool is_source = text_ends_with(name, TEXT(".toml")) || text_ends_with(name, TEXT(".snag")) ||
+                     text_ends_with(name, TEXT(".rhai"));
+    if (is_source && access(path, F_OK) == 0)
+        return fail_with(use->error, "the report would overwrite a manifest or a script");
+    return read_strings(use);
 }
 
 bool read_assignment(const OptionUse *use) {

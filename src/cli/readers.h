@@ -9,6 +9,7 @@ extern const char *const color_names[];
 OptionReader read_flag;       // bool
 OptionReader read_string;     // const char *
 OptionReader read_strings;    // Strings
+OptionReader read_report;     // Strings
 OptionReader read_assignment; // Assignments
 OptionReader read_format;     // Format
 OptionReader read_color;      // ColorChoice

@@ -41,6 +41,10 @@ static ReportFile report_file_parse(const char *value, Format chosen) {
     return (ReportFile){value, chosen == FORMAT_HUMAN ? FORMAT_JSON : chosen, false};
 }
 
+const char *report_file_path(const char *value) {
+    return report_file_parse(value, FORMAT_HUMAN).path;
+}
+
 // A file with no format of its own takes `--format` away from stdout.
 static Format stdout_format(const ReportOptions *options) {
     for (size_t i = 0; i < options->files.count; i++) {
@@ -64,7 +68,7 @@ static bool is_among(const char *path, Strings others) {
 
 void reports_remove_stale(const ReportOptions *options, Strings inputs) {
     for (size_t i = 0; i < options->files.count; i++) {
-        const char *path = report_file_parse(options->files.items[i], options->format).path;
+        const char *path = report_file_path(options->files.items[i]);
         if (!is_among(path, inputs)) {
             stale_file_remove(path);
         }

@@ -33,6 +33,9 @@ typedef struct {
     Strings inputs;
 } ReportOptions;
 
+// The FILE of a "[FORMAT:]FILE".
+const char *report_file_path(const char *value);
+
 // Establishes that each file can be written, and removes what an earlier run left there. NULL on failure.
 Reports *reports_open(const ReportOptions *options, Buffer *error);
 

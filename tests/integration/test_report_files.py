@@ -53,6 +53,19 @@ def test_a_file_that_cannot_be_written_stops_the_run_before_it_starts(green, val
     assert sorted(os.listdir(green.dir)) == ["suite.toml", "t.snag"]
 
 
+@pytest.mark.parametrize("value", ["suite.toml", "junit:suite.toml", "t.snag"])
+def test_a_report_never_takes_the_place_of_a_manifest_or_a_script(green, value):
+    before = green.read(value.removeprefix("junit:"))
+    assert green.run("--report", value, code=2) == ""
+    assert "the report would overwrite a manifest or a script" in green.stderr
+    assert green.read(value.removeprefix("junit:")) == before
+
+
+def test_a_format_without_a_file_is_refused(green):
+    green.run("--report", "junit:", code=2)
+    assert green.stderr == "Error: invalid value `junit:` for --report: expected a file after the format\n"
+
+
 def test_streams_grow_during_the_run_and_other_reports_are_absent_until_its_end(project):
     project.server.replies["/"] = hang
     project.suite(first="", second="get(base_url).send();")
