@@ -29,8 +29,7 @@ static Document document_at(Catalog *catalog, const char *kind, const char *path
 bool catalog_add_environment(Catalog *catalog, const char *path, Buffer *error) {
     static const Key keys[] = {{"variables", "vars"}, {"http"}, {"secrets"}, {"not_secret"}, {0}};
     Document document = document_at(catalog, "environment file", path, error);
-    return document_read(&document) &&
-           document_check_keys(&document, &document.root, keys, "at the top level") &&
+    return document_read(&document) && document_check_top_keys(&document, keys) &&
            environment_read(&catalog->environment, &document);
 }
 

@@ -57,6 +57,13 @@ bool document_read(Document *document) {
     return ok;
 }
 
+static bool is_among(const Key *keys, Text name) {
+    for (const Key *key = keys; key->name; key++)
+        if (text_is(name, key->name))
+            return true;
+    return false;
+}
+
 static Text nearest_key(const Key *keys, Text wrong) {
     Suggestion suggestion = {.wrong = wrong};
     for (const Key *key = keys; key->name; key++) {
@@ -73,6 +80,8 @@ static bool fail_unknown_key(const Document *document, const DataMember *member,
     Text nearest = nearest_key(keys, member->key);
     if (nearest.bytes)
         return fail_with(document->error, "did you mean `%.*s`?", TEXT_ARGUMENTS(nearest));
+    if (is_among(document->top_keys, member->key))
+        return fail_with(document->error, "it belongs at the top of the file, above the first [table]");
     for (const Key *key = keys; key->name; key++)
         buffer_printf(document->error, "%s`%s`", key == keys ? "expected one of " : ", ", key->name);
     return false;
@@ -81,13 +90,15 @@ static bool fail_unknown_key(const Document *document, const DataMember *member,
 bool document_check_keys(const Document *document, const Data *table, const Key *keys, const char *place) {
     for (size_t index = 0; index < table->table.count; index++) {
         const DataMember *member = &table->table.members[index];
-        const Key *key = keys;
-        while (key->name && !text_is(member->key, key->name))
-            key++;
-        if (!key->name)
+        if (!is_among(keys, member->key))
             return fail_unknown_key(document, member, keys, place);
     }
     return true;
+}
+
+bool document_check_top_keys(Document *document, const Key *keys) {
+    document->top_keys = keys;
+    return document_check_keys(document, &document->root, keys, "at the top level");
 }
 
 bool document_require(const Document *document, const Data *table, const char *key, const char *place) {

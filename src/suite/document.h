@@ -10,6 +10,12 @@
 // the cause and `where` its place.
 typedef bool HttpCheck(const Data *table, Text directory, Position *where, Buffer *error);
 
+// A key that a table may have.
+typedef struct {
+    const char *name;
+    const char *mistaken_for; // a word that people write in its place, or NULL
+} Key;
+
 typedef struct {
     const char *kind; // "suite" or "environment file"
     const char *path;
@@ -20,13 +26,9 @@ typedef struct {
     // Set by document_parse.
     Text directory;
     Data root;
-} Document;
 
-// A key that a table may have.
-typedef struct {
-    const char *name;
-    const char *mistaken_for; // a word that people write in its place, or NULL
-} Key;
+    const Key *top_keys; // set by document_check_top_keys
+} Document;
 
 MUST_USE bool document_parse(Document *document, Text source);
 // Reads the file at the document's path, and parses it.
@@ -39,6 +41,8 @@ bool document_fail_type(const Document *document, const Data *value, const char 
 // `keys` ends with an empty entry. `place` names the table in messages: "in [[test]]".
 MUST_USE bool document_check_keys(const Document *document, const Data *table, const Key *keys,
                                   const char *place);
+// The same for the top level. It comes first, so that such a key is recognised if it strays into a table.
+MUST_USE bool document_check_top_keys(Document *document, const Key *keys);
 MUST_USE bool document_require(const Document *document, const Data *table, const char *key,
                                const char *place);
 // Refuses `inf` and `nan`, at any depth.

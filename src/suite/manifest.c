@@ -149,7 +149,7 @@ bool manifest_read_suite(Manifest *manifest, const Manifest *parent, const Catal
     *suite = (Suite){.path = document->path, .title = "Untitled suite", .cookies = true};
     if (parent)
         inherit_defaults(manifest, parent);
-    if (!document_check_keys(document, root, suite_keys, "at the top level") ||
+    if (!document_check_top_keys(&manifest->document, suite_keys) ||
         !document_get_string(document, root, "title", &suite->title) ||
         !document_get_timeout(document, root, &suite->timeout) ||
         !document_get_bool(document, root, "cookies", &suite->cookies) || !read_hooks(document, suite) ||

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/quantity.h"
+#include "base/utf8.h"
 
 bool strings_contain(Strings strings, const char *string) {
     for (size_t index = 0; index < strings.count; index++)
@@ -17,6 +18,10 @@ bool timeout_parse(Text text, int64_t *nanoseconds, Buffer *error) {
 
 void buffer_add_comparable_id(Buffer *buffer, Text qualified_id) {
     size_t separator = text_find(qualified_id, TEXT("::"));
-    buffer_add_path(buffer, TEXT(""), text_slice(qualified_id, 0, separator));
+    Buffer path = {0}; // as a report spells it, even if it is not UTF-8
+    buffer_add_repaired(&path, text_slice(qualified_id, 0, separator));
+    buffer_add_path(buffer, TEXT(""), buffer_text(&path));
+    buffer->failed |= path.failed;
+    buffer_free(&path);
     buffer_add(buffer, text_slice(qualified_id, separator, qualified_id.length));
 }

@@ -190,13 +190,31 @@ bool convert(const Conversion &conversion, const toml::node &node, int depth, Da
     }
 }
 
+// The usual reasons for what toml++ describes in terms of its grammar.
+const char *advice_for(Text cause) {
+    static const char quotes[] = "; if this is text, put it in straight quotes, as in \"text\"";
+    static const char backslash[] = "; write a path with /, or put the text in 'single quotes'";
+    static const struct {
+        const char *start;
+        const char *advice;
+    } causes[] = {
+        {"value: could not determine", quotes}, {"boolean: ", quotes},
+        {"decimal integer: ", quotes},          {"floating-point: ", quotes},
+        {"string: unknown escape", backslash},  {"unicode scalar sequence: expected hex", backslash},
+    };
+    for (const auto &known : causes)
+        if (text_starts_with(cause, text_of(known.start)))
+            return known.advice;
+    return "";
+}
+
 bool fail_invalid(const Conversion &conversion, const toml::parse_error &problem) {
     Text cause = {problem.description().data(), problem.description().size()};
     Text preamble = text_of("Error while parsing ");
     if (text_starts_with(cause, preamble))
         cause = text_slice(cause, preamble.length, cause.length);
     *conversion.where = position_of(problem.source());
-    return fail_with(conversion.error, "invalid TOML: %.*s", TEXT_ARGUMENTS(cause));
+    return fail_with(conversion.error, "invalid TOML: %.*s%s", TEXT_ARGUMENTS(cause), advice_for(cause));
 }
 
 } // namespace

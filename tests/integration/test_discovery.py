@@ -1,10 +1,11 @@
 """Which files the paths on a command line stand for, and which of their tests are selected."""
 
-import ctypes
 import json
 import os
 
 import pytest
+
+from support.permissions import obey_permissions
 
 TEST = '[[test]]\nid = "t"\nfile = "t.snag"\n'
 
@@ -16,13 +17,6 @@ def manifests(project, *paths):
 
 def found(project, *arguments):
     return [test["suite_path"] for test in json.loads(project.run("list", "-f", "json", *arguments))]
-
-
-def obey_permissions():
-    """Run in a child: takes from root the two capabilities that let it ignore a file's mode."""
-    drop_from_bounding_set, override, read_and_search = 24, 1, 2
-    for capability in (override, read_and_search) if os.geteuid() == 0 else ():
-        assert ctypes.CDLL(None).prctl(drop_from_bounding_set, capability, 0, 0, 0) == 0
 
 
 def test_a_walk_takes_three_names(project):

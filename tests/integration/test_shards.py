@@ -1,6 +1,7 @@
 """Splitting a run over many machines, joining the parts, and running the failures again."""
 
 import json
+import os
 import subprocess
 
 import pytest
@@ -126,3 +127,14 @@ def test_a_failed_test_that_has_gone_is_an_error(project):
     assert project.stderr == (
         "Error: cannot rerun `./suite.toml::a` from old.json: no such test was found (1 of 2 missing)\n"
     )
+
+
+def test_a_test_is_found_again_in_a_folder_whose_name_is_not_utf_8(project):
+    project.suite(a="throw 1;", b="")
+    folder = project.dir / os.fsdecode(b"caf\xe9")
+    files = list(project.dir.iterdir())
+    folder.mkdir()
+    for path in files:
+        path.rename(folder / path.name)
+    project.run("--report", "old.json", code=1)
+    assert selected(project, "--rerun-failed", "old.json") == ["a"]
