@@ -179,7 +179,7 @@ static const Native rows[] = {
     {"assert_contains(map: map, key: string|char) -> bool", assert_contains_key, 0, "The map has that key."},
     {"assert_matches(actual: any, pattern: any) -> bool", assert_matching, NATIVE_CALLS_BACK,
      "The value fits the pattern. Lists each difference with its path."},
-    {"assert_throws(closure: Fn) -> any", assert_throwing, NATIVE_CALLS_BACK | NATIVE_CATCHES,
+    {"assert_throws(closure: Fn) -> any", assert_throwing, NATIVE_CALLS_BACK,
      "Fails unless the closure throws. Returns what `catch` would get."},
 };
 

@@ -123,15 +123,15 @@ static bool retry_until_true(Call *call) {
 }
 
 static const Native rows[] = {
-    {"fail(message: any)", fail_test, NATIVE_ENDS,
+    {"fail(message: any)", fail_test, NATIVE_FAILS,
      "Fails with just that message. `eventually` does not retry it."},
-    {"skip(reason: any)", skip_test, NATIVE_ENDS, "Ends the test as skipped. Its teardown still runs."},
+    {"skip(reason: any)", skip_test, NATIVE_HALTS, "Ends the test as skipped. Its teardown still runs."},
     {"on_teardown(closure: Fn)", defer_to_teardown, NATIVE_DEFERS,
      "Calls the closure when the test ends, however it ends. The latest is called first."},
     {"on_teardown(closure: Fn, always: bool)", defer_to_teardown, NATIVE_DEFERS,
      "With `false`, the closure is not called if the test failed or timed out."},
     {"sleep_ms(milliseconds: number)", sleep_milliseconds, 0, "Waits that long. A negative time is zero."},
-    {"eventually(duration: string, closure: Fn) -> any", retry_until_true, NATIVE_CALLS_BACK | NATIVE_CATCHES,
+    {"eventually(duration: string, closure: Fn) -> any", retry_until_true, NATIVE_CALLS_BACK | NATIVE_INSISTS,
      "Calls the closure at growing intervals until it returns something other than `false` or `()` without "
      "an error, and returns that."},
 };

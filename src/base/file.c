@@ -179,3 +179,24 @@ char *arena_path(Arena *arena, Text directory, Text path) {
     buffer_add_path(&buffer, directory, path);
     return arena_take_buffer(arena, &buffer);
 }
+
+Text file_identity(Arena *arena, const char *path) {
+    typedef struct {
+        uint64_t device;
+        uint64_t inode;
+        uint64_t directory_device;
+        uint64_t directory_inode;
+    } FileIdentity;
+    char *directory = arena_printf(arena, "%.*s.", (int)(path_name(text_of(path)).bytes - path), path);
+    FileIdentity *identity = ARENA_NEW(arena, FileIdentity, 1);
+    if (!directory || !identity) {
+        errno = ENOMEM;
+        return (Text){0};
+    }
+    struct stat file;
+    struct stat folder;
+    if (stat(path, &file) != 0 || stat(directory, &folder) != 0)
+        return (Text){0};
+    *identity = (FileIdentity){file.st_dev, file.st_ino, folder.st_dev, folder.st_ino};
+    return (Text){(const char *)identity, sizeof(FileIdentity)};
+}

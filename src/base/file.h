@@ -18,6 +18,9 @@ MUST_USE bool file_replace(const char *path, Text content, Buffer *error);
 MUST_USE bool descriptor_write(int descriptor, Text content);
 // Like `mkdir -p`.
 MUST_USE bool directory_create(Text path, Buffer *error);
+// A key that every spelling of a file's path has. Since a manifest's or a script's paths start at its
+// directory, a file that is linked into two has two. NULL bytes, with errno set, if it cannot be found.
+Text file_identity(Arena *arena, const char *path);
 // Adds the system's words for an errno value to `error`, and returns false with errno set to it.
 bool fail_with_errno(Buffer *error, int number);
 

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "lang/compile/cache.h"
+#include "lang/compile/check/checker.h"
 #include "lang/stdlib/standard.h"
 #include "lang/value/array.h"
 #include "lang/value/compare.h"

@@ -4,17 +4,8 @@
 #include "suite/manifest.h"
 
 #include <errno.h>
-#include <sys/stat.h>
 
 enum { EXTENDS_LIMIT = 256 };
-
-// A manifest's paths start at its directory, so a file that is linked into two directories is two suites.
-typedef struct {
-    uint64_t device;
-    uint64_t inode;
-    uint64_t directory_device;
-    uint64_t directory_inode;
-} FileIdentity;
 
 void catalog_free(Catalog *catalog) {
     LIST_FREE(&catalog->tests);
@@ -31,22 +22,6 @@ bool catalog_add_environment(Catalog *catalog, const char *path, Buffer *error) 
     Document document = document_at(catalog, "environment file", path, error);
     return document_read(&document) && document_check_top_keys(&document, keys) &&
            environment_read(&catalog->environment, &document);
-}
-
-// NULL bytes, with errno set, if the file cannot be found.
-static Text identify(Arena *arena, const char *path) {
-    char *directory = arena_printf(arena, "%.*s.", (int)(path_name(text_of(path)).bytes - path), path);
-    FileIdentity *identity = ARENA_NEW(arena, FileIdentity, 1);
-    if (!directory || !identity) {
-        errno = ENOMEM;
-        return (Text){0};
-    }
-    struct stat file;
-    struct stat folder;
-    if (stat(path, &file) != 0 || stat(directory, &folder) != 0)
-        return (Text){0};
-    *identity = (FileIdentity){file.st_dev, file.st_ino, folder.st_dev, folder.st_ino};
-    return (Text){(const char *)identity, sizeof(FileIdentity)};
 }
 
 static Manifest *create_manifest(Catalog *catalog, const char *path, Text identity, Buffer *error) {
@@ -67,7 +42,7 @@ static bool load_parent(Catalog *catalog, const Document *child, int depth, cons
     const char *path = NULL;
     if (!extends || !document_path(child, extends, "extends", &path))
         return !extends;
-    Text identity = identify(&catalog->arena, path);
+    Text identity = file_identity(&catalog->arena, path);
     if (!identity.bytes)
         return document_fail(child, extends->position, "cannot extend %s: %s", path, strerror(errno));
     Manifest *parent = table_get(&catalog->manifests, identity);
@@ -108,7 +83,7 @@ static bool add_script(Catalog *catalog, Manifest *manifest) {
 }
 
 bool catalog_add_suite(Catalog *catalog, const char *path, Buffer *error) {
-    Text identity = identify(&catalog->arena, path);
+    Text identity = file_identity(&catalog->arena, path);
     if (!identity.bytes)
         return fail_with(error, "cannot read suite %s: %s", path, strerror(errno));
     if (table_get(&catalog->manifests, identity))

@@ -40,11 +40,12 @@ enum {
     NATIVE_PROPERTY_ONLY = 1 << 2,
     // It may run script code. Required beside NATIVE_WRITES if so, since that code may read the receiver.
     NATIVE_CALLS_BACK = 1 << 3,
-    // For `snag check`: it keeps its closure to call later; it catches its closure's errors; it never
-    // returns.
-    NATIVE_DEFERS = 1 << 4,
-    NATIVE_CATCHES = 1 << 5,
-    NATIVE_ENDS = 1 << 6,
+    // The rest are for `snag check`.
+    NATIVE_DEFERS = 1 << 4,  // it keeps its closure, which is sure to be called later
+    NATIVE_INSISTS = 1 << 5, // it succeeds only once its closure has
+    NATIVE_ENDS = 1 << 6,    // it ends the script without an error
+    NATIVE_HALTS = 1 << 7,   // the same, and the scripts after it that do not clean up
+    NATIVE_FAILS = 1 << 8,   // it always throws
 };
 
 typedef struct {
