@@ -13,16 +13,20 @@ static unsigned folded(char byte) {
     return byte == '+' ? ' ' : (unsigned char)byte;
 }
 
-static uint64_t hash_of(Text text) {
-    uint64_t hash = 0;
-    for (size_t i = 0; i < text.length; i++)
-        hash = hash * MULTIPLIER + folded(text.bytes[i]);
-    return hash;
+static uint64_t hash_with(uint64_t hash, char byte) {
+    return hash * MULTIPLIER + folded(byte);
 }
 
-static uint64_t key_of(uint64_t hash, size_t length) {
-    uint64_t key = (hash * MULTIPLIER + length) * MULTIPLIER;
+typedef enum { KEY_OF_NEEDLE, KEY_OF_PREFIX } KeyKind;
+
+static uint64_t key_of(uint64_t hash, size_t length, KeyKind kind) {
+    uint64_t key = (hash * MULTIPLIER + 2 * length + kind) * MULTIPLIER;
     return key ? key : 1;
+}
+
+// Which bit of `openings` stands for the last four bytes that were shifted into `window`.
+static unsigned opening_bit(uint32_t window) {
+    return (unsigned)((window * MULTIPLIER) >> 54);
 }
 
 // The slot that holds the key, or the unused one where it belongs.
@@ -49,49 +53,128 @@ static bool make_room(Needles *needles) {
     return true;
 }
 
-static NeedleLength *group_of(Needles *needles, size_t length) {
-    for (size_t i = 0; i < needles->lengths.count; i++)
-        if (needles->lengths.items[i].length == length)
-            return &needles->lengths.items[i];
-    NeedleLength group = {.length = length, .leading_weight = 1};
-    for (size_t i = 1; i < length; i++)
-        group.leading_weight *= MULTIPLIER;
-    return LIST_PUSH(&needles->lengths, group) ? &needles->lengths.items[needles->lengths.count - 1] : NULL;
-}
-
-bool needles_add(Needles *needles, Text needle) {
-    NeedleLength *group = make_room(needles) ? group_of(needles, needle.length) : NULL;
-    if (!group)
+static bool add_key(Needles *needles, uint64_t key) {
+    if (!make_room(needles))
         return false;
-    unsigned first = folded(needle.bytes[0]);
-    group->first_bytes[first / 64] |= UINT64_C(1) << (first % 64);
-    uint64_t key = key_of(hash_of(needle), needle.length);
     uint64_t *slot = find_slot(needles->keys, needles->capacity, key);
     needles->count += !*slot;
     *slot = key;
     return true;
 }
 
-bool needles_contain(const Needles *needles, Text needle) {
-    return needles->count &&
-           *find_slot(needles->keys, needles->capacity, key_of(hash_of(needle), needle.length));
+static bool has_key(const Needles *needles, uint64_t key) {
+    return needles->count && *find_slot(needles->keys, needles->capacity, key);
 }
 
-static void find_of_length(const Needles *needles, const NeedleLength *group, Text text, Spans *found) {
-    size_t length = group->length;
-    uint64_t hash = hash_of((Text){text.bytes, length - 1});
-    for (size_t start = 0; start + length <= text.length; start++) {
-        unsigned first = folded(text.bytes[start]);
-        hash = hash * MULTIPLIER + folded(text.bytes[start + length - 1]);
-        if ((group->first_bytes[first / 64] >> (first % 64) & 1) &&
-            *find_slot(needles->keys, needles->capacity, key_of(hash, length)))
-            spans_add(found, start, start + length);
-        hash -= first * group->leading_weight;
+// How many of the lengths are below `length`.
+static size_t count_shorter(const Needles *needles, size_t length) {
+    size_t low = 0;
+    for (size_t high = needles->lengths.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (needles->lengths.items[middle].length < length)
+            low = middle + 1;
+        else
+            high = middle;
     }
+    return low;
+}
+
+static bool add_length(Needles *needles, NeedleLength added) {
+    size_t index = count_shorter(needles, added.length);
+    if (index < needles->lengths.count && needles->lengths.items[index].length == added.length)
+        return true;
+    if (!LIST_PUSH(&needles->lengths, added))
+        return false;
+    NeedleLength *slot = &needles->lengths.items[index];
+    memmove(slot + 1, slot, (needles->lengths.count - 1 - index) * sizeof added);
+    *slot = added;
+    return true;
+}
+
+bool needles_add(Needles *needles, Text needle) {
+    uint64_t hash = 0;
+    uint64_t weight = 1;
+    uint32_t window = 0;
+    for (size_t length = 1, prefix = SHORTEST_NEEDLE; length <= needle.length; length++) {
+        hash = hash_with(hash, needle.bytes[length - 1]);
+        weight *= MULTIPLIER;
+        if (length <= SHORTEST_NEEDLE)
+            window = window << 8 | folded(needle.bytes[length - 1]);
+        if (length != prefix)
+            continue;
+        if (!add_key(needles, key_of(hash, length, KEY_OF_PREFIX)))
+            return false;
+        prefix *= 2;
+    }
+    needles->openings[opening_bit(window) / 64] |= UINT64_C(1) << (opening_bit(window) % 64);
+    return add_length(needles, (NeedleLength){needle.length, weight}) &&
+           add_key(needles, key_of(hash, needle.length, KEY_OF_NEEDLE));
+}
+
+bool needles_contain(const Needles *needles, Text needle) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < needle.length; i++)
+        hash = hash_with(hash, needle.bytes[i]);
+    return has_key(needles, key_of(hash, needle.length, KEY_OF_NEEDLE));
+}
+
+// Hashes any stretch of a text in constant time, as long as the stretches only move forward.
+typedef struct {
+    Text text;
+    uint64_t *running; // a ring: for each offset up to `reached`, the hash of a run of bytes that ends there
+    size_t mask;
+    size_t reached;
+} Hasher;
+
+static uint64_t hash_at(Hasher *hasher, size_t start, NeedleLength stretch) {
+    uint64_t *running = hasher->running;
+    if (hasher->reached < start)
+        hasher->reached = start;
+    for (size_t at = hasher->reached; at < start + stretch.length; hasher->reached = ++at)
+        running[(at + 1) & hasher->mask] = hash_with(running[at & hasher->mask], hasher->text.bytes[at]);
+    return running[(start + stretch.length) & hasher->mask] - running[start & hasher->mask] * stretch.weight;
+}
+
+// The length of the longest needle at `start`, or 0.
+static size_t longest_at(const Needles *needles, Hasher *hasher, size_t start) {
+    size_t room = hasher->text.length - start;
+    NeedleLength prefix = {SHORTEST_NEEDLE, MULTIPLIER * MULTIPLIER * MULTIPLIER * MULTIPLIER};
+    size_t longest = needles->lengths.items[needles->lengths.count - 1].length;
+    while (prefix.length <= room && prefix.length <= longest &&
+           has_key(needles, key_of(hash_at(hasher, start, prefix), prefix.length, KEY_OF_PREFIX)))
+        prefix = (NeedleLength){2 * prefix.length, prefix.weight * prefix.weight};
+
+    for (size_t i = count_shorter(needles, prefix.length <= room ? prefix.length : room + 1); i-- > 0;) {
+        NeedleLength candidate = needles->lengths.items[i];
+        if (has_key(needles, key_of(hash_at(hasher, start, candidate), candidate.length, KEY_OF_NEEDLE)))
+            return candidate.length;
+    }
+    return 0;
+}
+
+// The ring holds more than the longest stretch that can be asked for.
+static bool hasher_start(Hasher *hasher, const Needles *needles) {
+    size_t longest = needles->lengths.items[needles->lengths.count - 1].length;
+    while (hasher->mask < longest && hasher->mask < hasher->text.length)
+        hasher->mask = 2 * hasher->mask + 1;
+    hasher->running = calloc(hasher->mask + 1, sizeof *hasher->running);
+    return hasher->running;
 }
 
 void needles_find(const Needles *needles, Text text, Spans *found) {
-    for (size_t i = 0; i < needles->lengths.count; i++)
-        if (needles->lengths.items[i].length <= text.length)
-            find_of_length(needles, &needles->lengths.items[i], text, found);
+    Hasher hasher = {.text = text};
+    uint32_t window = 0;
+    for (size_t end = 1; needles->lengths.count && end <= text.length; end++) {
+        window = window << 8 | folded(text.bytes[end - 1]);
+        unsigned bit = opening_bit(window);
+        if (!(needles->openings[bit / 64] >> (bit % 64) & 1) || end < SHORTEST_NEEDLE)
+            continue;
+        if (!hasher.running && !hasher_start(&hasher, needles)) {
+            found->failed = true;
+            return;
+        }
+        size_t start = end - SHORTEST_NEEDLE;
+        spans_add(found, start, start + longest_at(needles, &hasher, start));
+    }
+    free(hasher.running);
 }

@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     char introducer;
     Escape (*read)(Text text); // the text starts at an introducer
+    bool stands_alone;         // it is no layer above or below the others
 } Syntax;
 
 typedef struct {
@@ -111,7 +112,7 @@ static Escape read_digit_group(Text text) {
 }
 
 static const Syntax syntaxes[] = {
-    {'%', read_percent}, {'\\', read_backslash}, {'&', read_entity}, {' ', read_digit_group}};
+    {'%', read_percent}, {'\\', read_backslash}, {'&', read_entity}, {' ', read_digit_group, true}};
 
 // The escape at `offset`, or else the plain byte there.
 static Escape read_unit(const Syntax *syntax, Text text, size_t offset) {
@@ -162,11 +163,14 @@ static void trace_back(const Syntax *syntax, Text text, const Spans *decoded, Sp
 static void search_layers(const Search *search, Text text, int layers, Spans *found) {
     search->finder(search->context, text, found);
     for (size_t i = 0; layers > 0 && i < COUNT_OF(syntaxes); i++) {
+        bool alone = syntaxes[i].stands_alone;
+        if (alone && layers < LAYER_LIMIT)
+            continue;
         Buffer decoded = {0};
         Spans inner = {0};
         decode(&syntaxes[i], text, &decoded);
         if (decoded.length && !decoded.failed) {
-            search_layers(search, buffer_text(&decoded), layers - 1, &inner);
+            search_layers(search, buffer_text(&decoded), alone ? 0 : layers - 1, &inner);
             spans_merge(&inner);
             trace_back(&syntaxes[i], text, &inner, found);
         }

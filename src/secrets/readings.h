@@ -1,7 +1,7 @@
 // Searches a text under its escapes. Encoders disagree on which characters to escape and how, so listing
 // the spellings of a secret cannot be complete. Undoing the escapes is: the text is searched as it stands,
-// and again with percent, backslash or HTML escapes decoded or a printed blob's groups joined, up to three
-// layers deep in any order.
+// and again with percent, backslash or HTML escapes decoded, up to three layers deep in any order, and once
+// with the groups of a printed blob joined.
 #pragma once
 
 #include "secrets/spans.h"

@@ -52,7 +52,7 @@ void secrets_find(const Secrets *secrets, Text text, Spans *found);
 size_t secrets_reach(const Secrets *secrets);
 // Grows whenever a new secret is marked. Each step takes at most SECRETS_BYTES_PER_COUNT of memory.
 size_t secrets_count(const Secrets *secrets);
-// Masks exactly this text, in no encoding and whatever its length. False when memory runs out.
+// Masks exactly this text, of four bytes or more, in no encoding. False when memory runs out.
 MUST_USE bool secrets_add_fragment(Secrets *secrets, Text fragment);
 
 // What follows the scheme in an `authorization` value such as "Bearer abc"; else all of it.

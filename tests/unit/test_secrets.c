@@ -4,6 +4,7 @@
 #include "secrets/excerpt.h"
 #include "secrets/fields.h"
 #include "secrets/names.h"
+#include "secrets/needles.h"
 
 #include <ctype.h>
 #include <setjmp.h>
@@ -333,6 +334,41 @@ static void base64_hides_no_secret_at_any_alignment(void **state) {
 
 #define TEST(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
 
+// Two letters make for overlaps, shared starts and near misses.
+static void needles_cover_what_a_plain_search_covers(void **state) {
+    (void)state;
+    enum { LENGTH = 300 };
+    uint64_t seed = 7;
+    for (int round = 0; round < 500; round++) {
+        char text[LENGTH];
+        for (size_t i = 0; i < LENGTH; i++)
+            text[i] = draw(&seed, 2 + round % 20) ? 'a' : 'b';
+
+        Needles needles = {0};
+        bool expected[LENGTH] = {0};
+        for (uint32_t count = 1 + draw(&seed, 6); count--;) {
+            char needle[LENGTH];
+            size_t length = SHORTEST_NEEDLE + draw(&seed, 70);
+            memcpy(needle, text + draw(&seed, (uint32_t)(LENGTH - length + 1)), length);
+            if (draw(&seed, 2))
+                needle[length - 1] = 'b';
+            assert_true(needles_add(&needles, (Text){needle, length}));
+            for (size_t start = 0; start + length <= LENGTH; start++)
+                if (memcmp(text + start, needle, length) == 0)
+                    memset(expected + start, true, length);
+        }
+
+        Spans found = {0};
+        bool covered[LENGTH] = {0};
+        needles_find(&needles, (Text){text, LENGTH}, &found);
+        for (const Span *span = found.list.items; found.list.count--; span++)
+            memset(covered + span->start, true, span->end - span->start);
+        assert_memory_equal(covered, expected, LENGTH);
+        spans_free(&found);
+        needles_free(&needles);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(values_under_four_characters_are_not_searched_for),
@@ -348,6 +384,7 @@ int main(void) {
         TEST(no_cut_shows_part_of_a_secret_whenever_it_was_marked),
         TEST(no_layers_of_escapes_hide_a_secret),
         TEST(base64_hides_no_secret_at_any_alignment),
+        cmocka_unit_test(needles_cover_what_a_plain_search_covers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
