@@ -42,6 +42,8 @@ static inline Session *call_session(const Call *call) {
 // The session's client, which starts on first use. NULL, with an error raised, if it cannot.
 struct HttpClient *session_client(Session *session);
 
+// Marks the secret variables that scripts have defined so far. False when memory runs out.
+MUST_USE bool session_mark_variables(Session *session);
 // Marks `value` as secret. False with an error raised.
 MUST_USE bool call_mark_secret(Call *call, Text value);
 // Marks `value` as secret unless `not_secret` exempts it or its `name`. False with an error raised.

@@ -119,13 +119,17 @@ void session_clear_record(Session *session) {
     }
 }
 
-bool session_review_secrets(Session *session, const char *const *variables, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        const Value *value = vm_find_variable(session->vm, text_of(variables[i]));
+bool session_mark_variables(Session *session) {
+    for (size_t i = 0; i < session->options.secret_variable_count; i++) {
+        const Value *value = vm_find_variable(session->vm, text_of(session->options.secret_variables[i]));
         if (value && !secrets_add_value(session->options.secrets, *value))
             return false;
     }
-    return cuts_review(&session->cuts, session->options.secrets);
+    return true;
+}
+
+bool session_review_secrets(Session *session) {
+    return session_mark_variables(session) && cuts_review(&session->cuts, session->options.secrets);
 }
 
 bool session_copy_output(Session *session, Arena *arena, Text **lines, size_t *count) {

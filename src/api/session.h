@@ -28,8 +28,10 @@ typedef struct {
     size_t memory_limit;
     bool cookies;
     bool update_snapshots;
-    const struct HttpSettings *http; // see http/settings.h
-    Secrets *secrets;                // the session adds to it
+    const struct HttpSettings *http;     // see http/settings.h
+    Secrets *secrets;                    // the session adds to it
+    const char *const *secret_variables; // the names that the manifest lists in `secrets`
+    size_t secret_variable_count;
 } SessionOptions;
 
 // Costs microseconds: the HTTP client starts with the first request. NULL when memory runs out.
@@ -49,10 +51,10 @@ void session_mark_failure(Session *session);
 // Forgets the captured output, the exchanges and the mark of a failure. The scope, jar and secrets stay.
 void session_clear_record(Session *session);
 
-// Call it once the scripts have run, before any message is masked. It marks those of the named variables
-// that the scripts defined, and the part that an excerpt holds of a value that was marked only later. False
-// when memory runs out.
-MUST_USE bool session_review_secrets(Session *session, const char *const *variables, size_t count);
+// Call it once the scripts have run, before any message is masked. It marks the secret variables that the
+// scripts defined, and the part that an excerpt holds of a value that was marked only later. False when
+// memory runs out.
+MUST_USE bool session_review_secrets(Session *session);
 // The captured output and the exchanges, masked and copied into the arena. With `all_detailed` every
 // exchange is shown in full.
 MUST_USE bool session_copy_output(Session *session, Arena *arena, Text **lines, size_t *count);

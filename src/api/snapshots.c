@@ -149,7 +149,7 @@ static bool take(Snapshot *snapshot) {
             return false;
     buffer_add_snapshot_path(&snapshot->path, session->options.suite_path, session->options.test_id,
                              snapshot->name);
-    if (snapshot->path.failed)
+    if (snapshot->path.failed || !session_mark_variables(session))
         return heap_fail(snapshot->call->heap, FAULT_MEMORY);
     if (!serialise(snapshot))
         return false;

@@ -27,6 +27,8 @@ static bool attempt_open(Attempt *attempt) {
         .update_snapshots = options->update_snapshots,
         .http = planned->http,
         .secrets = attempt->secrets,
+        .secret_variables = suite->suite->secrets.items,
+        .secret_variable_count = suite->suite->secrets.count,
     };
     Session *session = session_create(attempt->run->api, &session_options);
     attempt->steps = (Steps){
@@ -145,7 +147,7 @@ static bool attempt_run(const Run *run, const PlannedTest *planned, Outcome *out
         outcome->status = attempt.steps.verdict.status;
         again = deserves_retry(&attempt, outcome);
         recorded =
-            suite_state_review_secrets(planned->suite, attempt.steps.session) &&
+            session_review_secrets(attempt.steps.session) &&
             (again ? remember_failure(&attempt, outcome, earlier) : show_last_attempt(&attempt, outcome));
     }
     attempt_close(&attempt);

@@ -1,6 +1,7 @@
 #include "run/harness_report.h"
 
 #include "run/dispatch.h"
+#include "secrets/fields.h"
 #include "secrets/names.h"
 
 #include <unistd.h>
@@ -27,9 +28,10 @@ static bool add_environment(Secrets *secrets, const Data *further) {
     return true;
 }
 
+// A service logs the requests that it got, so fields with a sensitive name are masked too.
 static void mask_in_place(const Secrets *secrets, Buffer *text) {
     Buffer masked = {.failed = text->failed};
-    secrets_mask(secrets, buffer_text(text), &masked);
+    secrets_mask_url(secrets, buffer_text(text), &masked);
     buffer_free(text);
     *text = masked;
 }

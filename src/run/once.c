@@ -40,7 +40,7 @@ static Steps steps_of_suite(const Run *run, const SuiteState *state) {
 static void report_hook_failure(Run *run, const SuiteState *state, const Verdict *verdict,
                                 Buffer *abort_error) {
     StageError failure = stage_error_begin(state, abort_error ? "before_all" : "after_all", abort_error);
-    if (!verdict || !suite_state_review_secrets(state, state->session) ||
+    if (!verdict || !session_review_secrets(state->session) ||
         !verdict_show_evidence(verdict, state->session, state->secrets, run->options->keep_all_exchanges,
                                &failure.arena, &failure.evidence))
         failure.evidence = (Evidence){.message = TEXT(OUT_OF_MEMORY)};
@@ -57,6 +57,8 @@ static bool open_session(Run *run, SuiteState *state) {
         .update_snapshots = run->options->update_snapshots,
         .http = &state->http,
         .secrets = state->secrets,
+        .secret_variables = state->suite->secrets.items,
+        .secret_variable_count = state->suite->secrets.count,
     };
     Session *session = session_create(run->api, &options);
     if (session && suite_state_add_constants(state, NULL, session_vm(session)))
@@ -73,7 +75,7 @@ static void export_variables(Run *run, SuiteState *state, Verdict *verdict) {
     Text cause = TEXT(OUT_OF_MEMORY);
     if (!vm_export_scope(vm, &run->frozen, &exported)) {
         cause = vm_failure(vm).message;
-    } else if (suite_state_review_secrets(state, state->session)) {
+    } else if (session_review_secrets(state->session)) {
         state->exported = exported;
         return;
     }

@@ -78,7 +78,3 @@ bool suite_state_open_secrets(SuiteState *state, bool show) {
             return false;
     return true;
 }
-
-bool suite_state_review_secrets(const SuiteState *state, Session *session) {
-    return session_review_secrets(session, state->suite->secrets.items, state->suite->secrets.count);
-}

@@ -53,5 +53,3 @@ Secrets *suite_state_create_secrets(const SuiteState *state, const Secrets *inhe
                                     const Variables *variables, bool show);
 // Creates the suite's own `secrets`, once its parent's `before_all` has run. False when memory runs out.
 MUST_USE bool suite_state_open_secrets(SuiteState *state, bool show);
-// session_review_secrets, for the variables that the suite lists as secret.
-MUST_USE bool suite_state_review_secrets(const SuiteState *state, Session *session);

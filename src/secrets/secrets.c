@@ -166,8 +166,9 @@ bool secrets_add_data(Secrets *secrets, const Data *value) {
 
 bool secrets_add_inferred(Secrets *secrets, Text name, Text value) {
     Text credentials = header_is_authorization(name) ? authorization_credentials(value) : value;
-    if (secrets_exempt_name(secrets, name) || secrets_exempt_value(secrets, value) ||
-        secrets_exempt_value(secrets, credentials))
+    // A scheme with nothing after it is an ordinary word.
+    if (credentials.length == 0 || secrets_exempt_name(secrets, name) ||
+        secrets_exempt_value(secrets, value) || secrets_exempt_value(secrets, credentials))
         return true;
     return secrets_add(secrets, value) &&
            (credentials.length == value.length || secrets_add(secrets, credentials));

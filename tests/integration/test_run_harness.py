@@ -98,7 +98,7 @@ def test_it_has_its_own_group_and_ordinary_signals(project):
 
 def test_a_command_that_ends_aborts_the_run_with_the_end_of_its_output(project):
     project.env["DB_PASSWORD"] = "swordfish"
-    command = "seq 100000; echo bad login $DB_PASSWORD $STRIPE_KEY s3cr3t >&2; exit 7"
+    command = "seq 100000; echo bad login $DB_PASSWORD $STRIPE_KEY s3cr3t /me?token=abc >&2; exit 7"
     hooks = 'before_all = "h.snag"\nafter_all = "h.snag"\nsecrets = ["pin"]\n'
     top = hooks + harness(command, ready=URL) + 'env = { STRIPE_KEY = "tok-123" }'
     project.suite(top, {"h.snag": ping("hook")}, t=ping("t"))
@@ -106,7 +106,7 @@ def test_a_command_that_ends_aborts_the_run_with_the_end_of_its_output(project):
     assert project.server.seen == []
     message = "harness of ./suite.toml exited with status 7 before it was ready"
     assert project.stderr.startswith(f"Error: {message}\n")
-    assert project.stderr.endswith("    | 100000\n    | bad login *** *** ***\n")
+    assert project.stderr.endswith("    | 100000\n    | bad login *** *** *** /me?token=***\n")
     [error] = project.summary["errors"]
     assert (error["stage"], error["message"], len(error["output"])) == ("harness", message, 30)
 

@@ -183,6 +183,19 @@ def test_a_listed_variable_is_secret_whichever_script_defines_it(project, stage,
     assert test["message"].startswith("Runtime error: *** ")
 
 
+def test_a_listed_variable_of_a_hook_is_masked_before_a_snapshot_is_compared(project):
+    options = {
+        "top": 'secrets = ["token"]\nsetup = "login.snag"',
+        "files": {"login.snag": "let token = uuid();"},
+    }
+    project.passes('assert_snapshot("s", token);', "--update-snapshots", **options)
+    project.passes('assert_snapshot("s", token);', **options)
+
+
+def test_an_empty_token_does_not_make_its_scheme_secret(project):
+    assert project.passes('get(base_url).bearer("").send(); print("Bearer realm");') == ["Bearer realm"]
+
+
 def test_a_value_that_shares_its_parts_is_marked_in_one_pass(project):
     script = 'let a = ["zebra"]; for n in 0..200 { a = [a, a]; } secret(a); print("zebra");'
     assert project.passes(script) == ["***"]
