@@ -8,6 +8,11 @@ Arena call_arena(const Call *call) {
     return (Arena){.limit = heap_buffer(call->heap).limit};
 }
 
+bool call_check_head_size(Call *call, size_t size) {
+    return size <= HEADERS_LIMIT ||
+           vm_throw(call->vm, "the request's URL and headers are larger than the limit of 1 MiB");
+}
+
 bool call_infer_url_password(Call *call, Text url) {
     Text written = url_find_password(url);
     if (written.length == 0)
@@ -125,12 +130,29 @@ static void join_parts(Assembly *assembly) {
     result->body = multipart_body(assembly->arena, boundary, assembly->parts, assembly->part_count);
 }
 
+static size_t size_of_headers(Headers headers) {
+    size_t size = 0;
+    for (size_t index = 0; index < headers.count; index++)
+        size += headers.items[index].name.length + headers.items[index].value.length;
+    return size;
+}
+
+// Checked before the client copies any of it, and before its log keeps it.
+static bool check_head_size(const Assembly *assembly) {
+    const HttpRequest *result = assembly->result;
+    return call_check_head_size(assembly->call,
+                                result->method.length + result->url.length + assembly->query.length +
+                                    size_of_headers(result->headers) + size_of_headers(result->cookies) +
+                                    size_of_headers(assembly->settings->headers));
+}
+
 bool request_assemble(Call *call, const Request *request, Arena *arena, HttpRequest *result) {
     const HttpSettings *inherited = call_session(call)->options.http;
     HttpSettings *settings = arena_copy(arena, inherited, 1, sizeof *inherited);
     *result = (HttpRequest){.settings = settings};
     Assembly assembly = {call, arena, result, settings, heap_buffer(call->heap)};
-    bool taken = infer_secret_settings(call, inherited) && take_steps(&assembly, request);
+    bool taken = infer_secret_settings(call, inherited) && take_steps(&assembly, request) &&
+                 check_head_size(&assembly);
     if (taken && (assembly.query.length || assembly.query.failed))
         append_query(&assembly);
     if (taken && assembly.part_count)

@@ -1,6 +1,7 @@
 // The natives that read the cookies of a response, and read and change the jar.
 #include "api/context.h"
 #include "api/http_natives.h"
+#include "api/request.h"
 #include "api/response.h"
 #include "http/client.h"
 #include "secrets/fields.h"
@@ -61,7 +62,7 @@ static void add_url(const Call *call, Buffer *message) {
 
 static bool start_visit(Call *call, Arena *arena, Visit *visit) {
     *visit = (Visit){.jar = call_jar(call), .message = call_buffer(call)};
-    if (!visit->jar)
+    if (!visit->jar || !call_check_head_size(call, value_text(call->arguments[0]).length))
         return false;
     if (!url_parse(arena, NULL, value_text(call->arguments[0]), &visit->url, visit->message)) {
         buffer_add_string(visit->message, ": ");
@@ -102,6 +103,8 @@ static bool return_all(Call *call, const Visit *visit) {
 }
 
 static bool store(Call *call, const Visit *visit) {
+    if (!call_check_head_size(call, value_text(call->arguments[1]).length))
+        return false;
     const char *refusal = NULL;
     CookieResult result = jar_store(visit->jar, &visit->url, value_text(call->arguments[1]), &refusal);
     if (result != COOKIE_REFUSED)

@@ -1,6 +1,7 @@
 // Natives that encode, decode and hash.
 
 #include "api/natives.h"
+#include "api/pieces.h"
 #include "http/url.h"
 #include "secrets/encoding.h"
 
@@ -9,24 +10,9 @@
 #include <openssl/evp.h>
 #include <openssl/sha.h>
 
-// Work goes in pieces, so that the deadline is noticed. Whole groups of base64 fit in one.
-enum { PIECE_BYTES = 48 << 10 };
-
-// Takes the next piece off `rest`. False at the end, or if the attempt must stop, which leaves some.
-static bool take_piece(Heap *heap, Text *rest, Text *piece) {
-    *piece = text_slice(*rest, 0, PIECE_BYTES);
-    if (piece->length == 0 || !heap_charge(heap, 1 + piece->length / 4))
-        return false;
-    *rest = text_slice(*rest, piece->length, rest->length);
-    return true;
-}
-
-static bool return_encoded(Call *call, void (*encode)(Buffer *out, Text bytes)) {
-    Buffer *out = call_buffer(call);
-    Text rest = value_text(call->arguments[0]);
-    for (Text piece; take_piece(call->heap, &rest, &piece);)
-        encode(out, piece);
-    return rest.length == 0 && call_return_buffer(call);
+static bool return_encoded(Call *call, Encode *encode) {
+    return add_in_pieces(call->heap, call_buffer(call), value_text(call->arguments[0]), encode) &&
+           call_return_buffer(call);
 }
 
 static bool encode_base64(Call *call) {

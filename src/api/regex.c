@@ -11,6 +11,7 @@ enum {
     BASE_STEPS = 10 * 1000 * 1000,
     STEPS_PER_BYTE = 32,
     STEPS_BETWEEN_POLLS = 64,
+    LONGEST_EXPRESSION = 64 << 10, // since compiling cannot be interrupted
     BACKTRACKING_LIMIT = 256 << 20,
 };
 
@@ -64,6 +65,9 @@ static bool fail_to_compile(Call *call, Text expression, int code, size_t offset
 }
 
 static bool compile(Call *call, Text expression, Regex *regex) {
+    if (expression.length > LONGEST_EXPRESSION)
+        return vm_throw(call->vm, "a regular expression of %zu bytes is larger than the limit of 64 KiB",
+                        expression.length);
     buffer_add(&regex->expression, expression);
     if (regex->expression.failed)
         return heap_fail(call->heap, FAULT_MEMORY);

@@ -3,6 +3,7 @@
 
 #include "api/context.h"
 #include "api/http_natives.h"
+#include "api/pieces.h"
 #include "base/file.h"
 #include "http/jar.h"
 #include "http/multipart.h"
@@ -47,11 +48,14 @@ static void start_from_receiver(Call *call) {
 }
 
 static bool start_request(Call *call, Value method, Value url) {
-    return call_infer_url_password(call, value_text(url)) && add_step(call, STEP_TARGET, method, url);
+    return call_check_head_size(call, value_text(url).length) &&
+           call_infer_url_password(call, value_text(url)) && add_step(call, STEP_TARGET, method, url);
 }
 
 static bool any_method(Call *call) {
     Text method = value_text(call->arguments[0]);
+    if (!call_check_head_size(call, method.length))
+        return false;
     if (!http_is_token(method))
         return vm_throw(call->vm, "`%.*s` is not a valid HTTP method", TEXT_ARGUMENTS(method));
     return start_request(call, call->arguments[0], call->arguments[1]);
@@ -150,9 +154,16 @@ static bool add_arguments(Fields *fields) {
     return true;
 }
 
+static bool fits_in_head(Fields *fields, Value name, Value content) {
+    return call_check_head_size(fields->call, fields->buffer->length + value_text(name).length +
+                                                  text_or_nothing(content).length);
+}
+
 static bool add_header(Fields *fields, Value name, Value content) {
     Call *call = fields->call;
     Header header = {value_text(name), text_or_nothing(content)};
+    if (!fits_in_head(fields, name, content))
+        return false;
     if (!header_check(header, fields->buffer))
         return vm_throw_buffer(call->vm, fields->buffer);
     if (header_is_authorization(header.name) && !call_infer_secret(call, header.name, header.value))
@@ -177,6 +188,8 @@ static bool with_bearer(Call *call) {
 }
 
 static bool add_cookie(Fields *fields, Value name, Value content) {
+    if (!fits_in_head(fields, name, content))
+        return false;
     if (!cookie_check((Header){value_text(name), value_text(content)}, fields->buffer))
         return vm_throw_buffer(fields->call->vm, fields->buffer);
     return add_step(fields->call, STEP_COOKIE, name, content);
@@ -187,19 +200,19 @@ static bool with_cookie(Call *call) {
     return add_arguments(&fields);
 }
 
-static bool add_pair(Fields *fields, Value name, Value content, void (*escape)(Buffer *, Text)) {
+static bool add_pair(Fields *fields, Value name, Value content, Encode *escape) {
     if (content.type == TYPE_UNIT)
         return true;
     if (fields->buffer->length)
         buffer_add_byte(fields->buffer, '&');
-    escape(fields->buffer, value_text(name));
+    if (!add_in_pieces(fields->call->heap, fields->buffer, value_text(name), escape))
+        return false;
     buffer_add_byte(fields->buffer, '=');
-    escape(fields->buffer, value_text(content));
-    return heap_charge(fields->call->heap, value_text(name).length + value_text(content).length);
+    return add_in_pieces(fields->call->heap, fields->buffer, value_text(content), escape);
 }
 
 static bool add_query_pair(Fields *fields, Value name, Value content) {
-    return add_pair(fields, name, content, buffer_add_url_escaped);
+    return fits_in_head(fields, name, content) && add_pair(fields, name, content, buffer_add_url_escaped);
 }
 
 static bool add_form_pair(Fields *fields, Value name, Value content) {
@@ -268,6 +281,8 @@ static bool add_part(Fields *fields, Value name, Value content) {
     if (content.type == TYPE_UNIT)
         return true;
     buffer_clear(fields->buffer);
+    if (!call_check_head_size(call, value_text(name).length + filename.length + content_type.length))
+        return false;
     if (!header_check((Header){TEXT("content_type"), content_type}, fields->buffer))
         return vm_throw_buffer(call->vm, fields->buffer);
     if (filename.bytes && !content_type.bytes)
@@ -301,7 +316,8 @@ static bool basic_credentials(Call *call) {
     Text password = value_text(call->arguments[1]);
     Value *login = call_slot(call);
     *login = value_retain(call->arguments[0]);
-    if (!string_append(call->heap, login, TEXT(":")) || !string_append(call->heap, login, password))
+    if (!call_check_head_size(call, value_text(*login).length + password.length) ||
+        !string_append(call->heap, login, TEXT(":")) || !string_append(call->heap, login, password))
         return false;
     Buffer *result = call_buffer(call);
     buffer_add_string(result, "Basic ");

@@ -43,6 +43,9 @@ MUST_USE bool call_apply_settings(Call *call, Value map, Text directory, Arena *
 // Puts the chain together, and marks the secrets in its settings. The result borrows from the request and
 // the arena. False with an error raised.
 MUST_USE bool request_assemble(Call *call, const Request *request, Arena *arena, HttpRequest *result);
+// Raises an error if that many bytes cannot be part of a request's URL and headers. Asking first spares the
+// work on a huge value, which could not be interrupted.
+MUST_USE bool call_check_head_size(Call *call, size_t size);
 // Marks the password in a URL, if it has one. False with an error raised.
 MUST_USE bool call_infer_url_password(Call *call, Text url);
 // An empty arena that cannot outgrow what is left of the heap's limit.

@@ -166,7 +166,12 @@ static bool explain_failure(Transfer *transfer, CURLcode code) {
                              "%s (the server may have answered before it read the body, which libcurl 7.88 "
                              "cannot follow; try `version = \"1.1\"`)",
                              words);
-    transfer_fail(transfer, "%s", words);
+    // libcurl would name the URL's host, which it never tried.
+    const char *unix_socket = transfer->request->settings->unix_socket;
+    if (code == CURLE_COULDNT_CONNECT && unix_socket)
+        transfer_fail(transfer, "cannot connect to unix_socket %s", unix_socket);
+    else
+        transfer_fail(transfer, "%s", words);
     long system_error = transfer->reply.socket_error;
     if (!system_error)
         curl_easy_getinfo(transfer->handle, CURLINFO_OS_ERRNO, &system_error);

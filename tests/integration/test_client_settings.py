@@ -149,6 +149,11 @@ def test_an_http_2_server_may_answer_without_reading_a_large_body(project, nginx
     )
 
 
+def test_a_missing_unix_socket_is_named(project):
+    message = project.fails('get(base_url).config(#{ unix_socket: "absent.sock" }).send();')
+    assert "cannot connect to unix_socket absent.sock: No such file" in message
+
+
 def test_a_unix_socket(project, nginx):
     project.passes(
         'assert_eq(get("http://localhost/a").send().json().host, "localhost");',

@@ -109,6 +109,8 @@ ENDLESS = {
     "hashing": f"{LONG_TEXT} loop {{ sha256(text); }}",
     "pairing": "let a = []; for n in 0..3000 { a.push(n); } loop { assert_matches(a, unordered(a)); }",
     "output": 'loop { print("and on"); }',
+    "output under secrets of many lengths": 'let s = "abcd"; for n in 0..400 { s += n % 10; secret(s); } '
+    'loop { print("and on %41 &amp;"); }',
     "long output": f"{LONG_TEXT} loop {{ print(text); }}",
 }
 
@@ -186,6 +188,32 @@ def test_endless_work_times_out(project, script):
 def test_a_catastrophic_regular_expression_is_cut_short(project, script):
     message = outcome(project, script, timeout="500ms")
     assert "limit" in message or message == "timed out after 500ms"
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "get(text)",
+        "request(text, base_url)",
+        'get(base_url).header(text, "a")',
+        'get(base_url).query("a", text)',
+        'get(base_url).cookie("a", text)',
+        'post(base_url).part(text, "a")',
+        "get(base_url).config(#{ headers: #{ a: text } }).send()",
+        'let r = get(base_url); let part = text.sub_string(0, 9999); for n in 0..999 { r = r.header("a", part); } r.send()',
+        "set_cookie(base_url, text)",
+        "cookies(text)",
+        'basic(text, "a")',
+    ],
+)
+def test_an_oversized_part_of_a_request_is_refused_and_never_recorded(project, call):
+    test = run_among_neighbours(project, f"{LONG_TEXT} {call};")
+    assert "larger than the limit of 1 MiB" in test["message"]
+    assert test["exchanges"] == []
+
+
+def test_an_oversized_regular_expression_is_refused(project):
+    assert "limit of 64 KiB" in outcome(project, f'{LONG_TEXT} matches("a", text);')
 
 
 def test_a_flood_of_output_keeps_its_start_and_its_end(project):
