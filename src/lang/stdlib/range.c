@@ -1,6 +1,8 @@
 #include "lang/stdlib/tables.h"
 #include "lang/vm/call.h"
 
+#include <math.h>
+
 static bool create(Call *call) {
     return range_new(call->heap, call->arguments[0].integer, call->arguments[1].integer, false,
                      &call->result);
@@ -12,6 +14,9 @@ static bool return_steps(Call *call, Value start, Value end, Value step) {
         vm_fail_arithmetic(call->vm, "step value cannot be zero");
         return vm_fail_inside(call->vm, "range");
     }
+    // Steps that are no number lead nowhere.
+    if (!whole && isnan(step.number))
+        end = start;
     return iterator_new(call->heap, whole ? ITERATOR_INT_STEPS : ITERATOR_FLOAT_STEPS, start, end, step,
                         &call->result);
 }

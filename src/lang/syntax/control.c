@@ -155,7 +155,7 @@ static Node *parse_for(Parser *parser) {
     if (!loop || !parse_loop_variables(parser, loop) ||
         !parser_expect(parser, TOKEN_IN, "'in' after the iteration variable"))
         return NULL;
-    loop->value = parse_nested(parser, parse_expression);
+    loop->value = require_iterable(parser, parse_nested(parser, parse_expression));
     return loop->value ? parse_loop_body(parser, loop) : NULL;
 }
 

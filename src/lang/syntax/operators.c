@@ -35,9 +35,11 @@ static const Infix INFIXES[TOKEN_KIND_COUNT] = {
     [TOKEN_SHIFT_RIGHT] = {OPERATOR_SHIFT_RIGHT, 11},
 };
 
-Node *require_bool(Parser *parser, Node *node) {
+// Refuses a literal of any kind but those whose bits are in `allowed`.
+static Node *restrict_literal(Parser *parser, Node *node, unsigned allowed, const char *expectation) {
     static const char *const LITERALS[] = {
         [NODE_UNIT] = "()",
+        [NODE_BOOL] = "a boolean",
         [NODE_INTEGER] = "a number",
         [NODE_FLOAT] = "a floating-point number",
         [NODE_CHARACTER] = "a character",
@@ -46,10 +48,18 @@ Node *require_bool(Parser *parser, Node *node) {
         [NODE_ARRAY] = "an array",
         [NODE_MAP] = "an object map",
     };
-    if (node && node->kind < COUNT_OF(LITERALS) && LITERALS[node->kind])
-        return PARSER_FAIL(parser, node->position, "Expecting a boolean expression, not %s",
-                           LITERALS[node->kind]);
+    if (node && node->kind < COUNT_OF(LITERALS) && !(allowed >> node->kind & 1))
+        return PARSER_FAIL(parser, node->position, "Expecting %s, not %s", expectation, LITERALS[node->kind]);
     return node;
+}
+
+Node *require_bool(Parser *parser, Node *node) {
+    return restrict_literal(parser, node, 1U << NODE_BOOL, "a boolean expression");
+}
+
+Node *require_iterable(Parser *parser, Node *node) {
+    return restrict_literal(parser, node, 1U << NODE_STRING | 1U << NODE_TEMPLATE | 1U << NODE_ARRAY,
+                            "an iterable value");
 }
 
 static Node *implied_integer(Parser *parser, int64_t integer) {

@@ -61,8 +61,9 @@ Node *parse_expression(Parser *parser);
 // An expression that may not hold `|`.
 Node *parse_pattern(Parser *parser);
 bool parser_sees_end_of_expression(const Parser *parser);
-// Refuses a literal that cannot be a bool. Passes NULL through.
+// These refuse a literal that is no bool, or that `for` cannot walk. They pass NULL through.
 Node *require_bool(Parser *parser, Node *node);
+Node *require_iterable(Parser *parser, Node *node);
 // operands.c
 Node *parse_operand(Parser *parser);
 // control.c. `if`, `switch`, the loops and blocks; and `break`, `continue`, `return` and `throw`.

@@ -24,6 +24,24 @@ static const Node *unassignable_part(const Node *target) {
     return root->kind == NODE_VARIABLE || root->kind == NODE_THIS ? NULL : root;
 }
 
+static bool is_plain_variable(const Node *node) {
+    return node->kind == NODE_VARIABLE && !node->path;
+}
+
+// Rhai reads `x = x + y` as `x += y`, and scripts rely on it: only the latter adds an item to an array.
+static Node *shorten_assignment(Node *assignment) {
+    const Node *target = assignment->body;
+    const Node *binary = assignment->value;
+    if (assignment->operation == OPERATOR_NONE && binary->kind == NODE_BINARY && binary->count == 1 &&
+        binary->operation <= OPERATOR_BIT_XOR && is_plain_variable(target) &&
+        is_plain_variable(binary->value) && target->name == binary->value->name) {
+        assignment->operation = binary->operation;
+        assignment->position = binary->position;
+        assignment->value = binary->items->value;
+    }
+    return assignment;
+}
+
 static Node *parse_expression_or_assignment(Parser *parser) {
     Node *target = parse_expression(parser);
     Operator operation = COMPOUND_OPERATORS[parser->lexer.token.kind];
@@ -39,7 +57,7 @@ static Node *parse_expression_or_assignment(Parser *parser) {
     assignment->body = target;
     assignment->operation = operation;
     assignment->value = parse_expression(parser);
-    return assignment->value ? assignment : NULL;
+    return assignment->value ? shorten_assignment(assignment) : NULL;
 }
 
 static Node *parse_let(Parser *parser) {
