@@ -235,7 +235,7 @@ def locales(tmp_path_factory):
 
 
 @pytest.mark.parametrize("save", SAVED_BY_EDITORS.values(), ids=SAVED_BY_EDITORS)
-@pytest.mark.parametrize("locale", ["C", "C.UTF-8", TURKISH])
+@pytest.mark.parametrize("locale", ["C", "C.UTF-8", pytest.param(TURKISH, marks=pytest.mark.release_only)])
 def test_files_mean_the_same_however_they_were_saved(project, locales, save, locale):
     files = {
         "común.toml": 'variables.a = """\nlínea\nzwei"""\n',
@@ -246,7 +246,9 @@ def test_files_mean_the_same_however_they_were_saved(project, locales, save, loc
     }
     for name, text in files.items():
         project.write(f"mes tests/{name}", save(text))
-    project.env |= {"LOCPATH": locales, "LC_ALL": locale}
+    project.env["LC_ALL"] = locale
+    if locale == TURKISH:
+        project.env["LOCPATH"] = locales  # glibc leaks its copy of this, which a sanitizer would report
     arguments = ["mes t?sts", "--env-file", "mes tests/env.toml", "--var", "d=0.25", "-k", "É|Ü", "--regex"]
     assert output_of(project, *arguments) == {"é[Ü]": ["línea\nzwei", "4.25", "I\nY"]}
 
