@@ -135,6 +135,12 @@ static void add_exchange_line(const Block *block, const ShownExchange *exchange)
     add_foreign(block, exchange->method);
     buffer_add_byte(out, ' ');
     add_foreign(block, exchange->url);
+    size_t width = block->indent + exchange->method.length + 1 + text_columns(exchange->url);
+    if (block->columns && width + sizeof " -> 200 [999ms]" - 1 > block->columns) {
+        end_line(block);
+        start_line(block, "");
+        buffer_add_byte(out, ' ');
+    }
     buffer_add_string(out, " -> ");
     bool good = exchange->status && exchange->status < FIRST_ERROR_STATUS && !exchange->error.length;
     buffer_add_ink(out, good ? INK_GREEN : INK_RED, block->color);

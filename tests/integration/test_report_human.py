@@ -17,7 +17,7 @@ from pathlib import Path
 
 import pytest
 
-from support import ROOT, hang, markdown, response
+from support import ROOT, hang, markdown, ping, response
 from support.waiting import PATIENCE
 
 REPORTS = Path(__file__).parent / "reports"
@@ -276,6 +276,20 @@ def test_a_terminal_gets_long_text_broken_between_words_and_a_file_gets_it_whole
         f"    |   {'x' * 50} y",
     ]
     assert f"    | {printed}\n" in project.read("out.txt")
+
+
+def test_a_requests_result_moves_to_the_next_row_of_a_terminal_if_it_does_not_fit(project):
+    project.suite(t=ping("a") + ping("b" * 20) + "throw 1;")
+    terminal = Terminal(60)
+    process = terminal.start(project, "-q")
+    terminal.read_until()
+    assert process.wait() == 1
+    screen = [steady(project, row) for row in terminal.screen()]
+    assert screen[screen.index("    requests:") + 1 :][:3] == [
+        "      GET http://server/a -> 200 [TIME]",
+        f"      GET http://server/{'b' * 20}",
+        "        -> 200 [TIME]",
+    ]
 
 
 @pytest.mark.parametrize(("terminal_name", "options"), [("dumb", []), ("xterm", ["-q"])])
