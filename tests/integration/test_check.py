@@ -45,7 +45,10 @@ def findings(project, *arguments):
         ("fn sign_in() {} signin();", "Function not found: signin; did you mean `sign_in`?"),
         ('get("a", "b", "c");', "Function not found: get takes 1 or 2 arguments, not 3"),
         ("get(base_url).send(1);", "Function not found: send takes 0 arguments, not 1"),
-        ("fn f() {} fn f(a) {} fn f(a, b, c) {} f(1, 2);", "Function not found: f takes 0, 1 or 3 arguments, not 2"),
+        (
+            "fn f() {} fn f(a) {} fn f(a, b, c) {} f(1, 2);",
+            "Function not found: f takes 0, 1 or 3 arguments, not 2",
+        ),
         ("fn twice(n) { n * 2 } 4.twice();", "Function not found: twice takes 1 argument, not 0"),
         ("is_def_var();", "Function not found: is_def_var takes 1 argument, not 0"),
         ("fn int.twice() { this * 2 } twice();", "Function not found: twice; it is only a method"),
@@ -300,7 +303,8 @@ def write_steps(project, folder, code):
             project.write(f"{folder}/{owner}_{hook}.snag", code.get((owner, hook), ""))
     own = {hook: code.get(("script", hook), "") for hook in ("setup", "body", "teardown")}
     project.write(
-        f"{folder}/t.snag", f"fn setup() {{ {own['setup']} }} fn teardown() {{ {own['teardown']} }} {own['body']}"
+        f"{folder}/t.snag",
+        f"fn setup() {{ {own['setup']} }} fn teardown() {{ {own['teardown']} }} {own['body']}",
     )
     project.write(f"{folder}/parent.toml", "\n".join(manifests["parent"]))
     test = ["[[test]]", 'id = "t"', 'file = "t.snag"', *manifests["test"]]
@@ -370,7 +374,9 @@ def test_a_file_that_suites_share_under_several_spellings_is_reported_once(proje
     project.write("shared.snag", "zzz();")
     for folder in "ab":
         project.write(f"{folder}/t.snag", "")
-        project.write(f"{folder}/suite.toml", 'setup = "../shared.snag"\ntest = [{ id = "t", file = "t.snag" }]')
+        project.write(
+            f"{folder}/suite.toml", 'setup = "../shared.snag"\ntest = [{ id = "t", file = "t.snag" }]'
+        )
     assert findings(project) == [f"error: {NOPE}"]
     assert "2 of 2 test(s)" in project.stderr
 
@@ -379,7 +385,9 @@ def test_what_one_suite_gives_a_shared_hook_does_not_count_in_the_next(project):
     project.write("hook.snag", "print(region);")
     project.write("t.snag", "")
     for name, variables in [("a", "variables.region = 1"), ("b", "")]:
-        project.write(f"{name}.snag.toml", f'setup = "hook.snag"\n{variables}\ntest = [{{ id = "t", file = "t.snag" }}]')
+        project.write(
+            f"{name}.snag.toml", f'setup = "hook.snag"\n{variables}\ntest = [{{ id = "t", file = "t.snag" }}]'
+        )
     assert findings(project) == ["error: Variable not found: region"]
     assert "b.snag.toml::t" in project.stderr
 
@@ -444,12 +452,16 @@ def test_many_tests_may_share_large_files(project):
     """Each of 100,000 tests looking at each of 40,000 uses would not end within the timeout."""
     project.write("cases.json", json.dumps([{"size": n} for n in range(100_000)]))
     helpers = "".join(f"fn helper{n}() {{ base_url + size }}\n" for n in range(20_000))
-    project.suite('setup = "helpers.snag"', {"helpers.snag": helpers}, t=("helper1();", 'cases = "cases.json"'))
+    project.suite(
+        'setup = "helpers.snag"', {"helpers.snag": helpers}, t=("helper1();", 'cases = "cases.json"')
+    )
     assert findings(project) == []
     assert project.stdout == "checked 100000 test(s): no errors\n"
 
 
-@pytest.mark.parametrize("manifest", sorted(ROOT.glob("examples/*/*.toml")), ids=lambda path: path.parent.name)
+@pytest.mark.parametrize(
+    "manifest", sorted(ROOT.glob("examples/*/*.toml")), ids=lambda path: path.parent.name
+)
 def test_the_examples_have_nothing_to_remark_on(project, manifest):
     assert findings(project, manifest) == []
     assert project.stdout.endswith("no errors\n")

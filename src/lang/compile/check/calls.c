@@ -177,6 +177,7 @@ void walk_call(Walker *walker, const Node *node, Fate fate) {
 
 // As in the VM, every index and argument is evaluated before the chain is walked.
 void walk_chain(Walker *walker, const Node *node, Fate fate) {
+    Fate receiver_fate = fate_of_receiver(walker, node->items);
     bool conditional = walker->flow.conditional;
     for (const Node *link = node->items; link; link = link->next) {
         walker->flow.conditional |= link->flag;
@@ -188,7 +189,7 @@ void walk_chain(Walker *walker, const Node *node, Fate fate) {
         }
     }
     walker->flow.conditional = conditional;
-    walk_node(walker, node->value, fate_of_receiver(walker, node->items));
+    walk_node(walker, node->value, receiver_fate);
     for (const Node *link = node->items; link; link = link->next) {
         walker->flow.conditional |= link->flag;
         if (link->kind != NODE_METHOD)
