@@ -13,7 +13,7 @@ from pathlib import Path
 
 SCRIPTS_PER_PROCESS = 100
 LINES_PER_SCRIPT = 200
-SECONDS_PER_PROCESS = 60
+SECONDS_PER_PROCESS = 30
 MEMORY_MIB = 256
 CRASHED = "the engine crashed or hung"
 NEXT_SCRIPT = "@@ next script"

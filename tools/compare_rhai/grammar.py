@@ -202,10 +202,11 @@ STATEMENTS = [
     "<$array>.«sort()¦reverse()¦dedup()¦truncate(3)¦chop(4)¦remove(1)¦pad(4, 0)¦sort(|a, b| b - a)»;",
     "<$array>.splice(<range>, <array>);",
     "<$array>.retain(<fn[>|<+!int>| <bool><]>);",
+    "<$array>.«map¦filter¦some»(|| { this += 1; this > 3 });",
     "<$array>.for_each(<fn[>|<+!int>| this += <int><]>);",
     "{ let item = <int>; try { <$array>[«0¦-1»] «=¦+=¦*=» item; } catch (error) { print(error); } }",
     "<$map>.«a¦b¦c» «=¦+=» <int>;",
-    "<$map>[<string>] = <int>;",
+    "<$map>[<string>.sub_string(0, 8)] = <int>;",
     "<$map>.«mixin¦fill_with»(<map>);",
     "<$map> += <map>;",
     "<$record>.«id¦inner.a¦list[0]¦grid[1][-1]» «=¦+=¦-=» <int>;",
@@ -243,6 +244,12 @@ STATEMENTS = [
     "try { try { throw <any>; } catch { <block> throw; } } catch (error) { print(error); }",
     "try { print(<mistake>); } catch (error) { print(error); }",
 ]
+
+# What follows a statement that writes to a variable, so that no loop doubles a value without end.
+TRIMS = {
+    **dict.fromkeys(["string", "array", "blob"], " <same>.truncate(40);"),
+    "record": " <same>.name.truncate(40); <same>.list.truncate(40);",
+}
 
 LOOP_STATEMENTS = ["if <bool> { break; }", "if <bool> { continue; }"]
 

@@ -4,7 +4,7 @@ import random
 import re
 from dataclasses import dataclass, field
 
-from .grammar import EXPRESSIONS, LITERALS, LOOP_STATEMENTS, MISTAKES, PRELUDE, STATEMENTS
+from .grammar import EXPRESSIONS, LITERALS, LOOP_STATEMENTS, MISTAKES, PRELUDE, STATEMENTS, TRIMS
 
 STATEMENTS_PER_PROGRAM = 14
 DEEPEST = 4
@@ -125,7 +125,11 @@ class Generator:
         if depth >= DEEPEST:
             return self.fill("print(<any>);", depth)
         leaves_loop = self.in_loop() and self.random.random() < 0.15
-        return self.fill(self.pick(LOOP_STATEMENTS if leaves_loop else STATEMENTS), depth)
+        form = self.pick(LOOP_STATEMENTS if leaves_loop else STATEMENTS)
+        text = self.fill(form, depth)
+        target = re.match(r"<\$(\w+)>", form)
+        trim = TRIMS.get(target[1], "") if target else ""
+        return text + trim.replace("<same>", re.split(r"\W", text)[0])
 
     def block(self, depth: int, is_loop: bool) -> str:
         self.scopes.append(Scope(is_loop=is_loop))

@@ -55,12 +55,13 @@ static Place *make_place(Compiler *compiler, const Node *root, const Node *links
         return NULL;
     const Binding *binding = resolve_node(compiler, root);
     *place = (Place){.root = root->kind == NODE_THIS ? ROOT_THIS
+                             : root->path            ? ROOT_QUALIFIED
                              : binding               ? ROOT_SLOT
                                                      : ROOT_NAME,
                      .slot = binding ? binding->slot : 0,
                      .constant = binding && binding->constant,
                      .name = root->name ? string_of(compiler, root->name) : NULL,
-                     .position = root->position,
+                     .position = root->path ? root->path->position : root->position,
                      .step_count = step_count};
     compiler->unit->function->may_write_this |= place->root == ROOT_THIS;
     for (uint32_t index = 0; index < step_count; index++, links = links->next) {
@@ -163,7 +164,7 @@ static const Place *receiver_place(Compiler *compiler, const Node *chain, Operan
     const Node *link = chain->items;
     for (; link && link->kind != NODE_METHOD; link = link->next)
         step_count++;
-    if (!link || !is_place_root(chain->value))
+    if (!link || (chain->value->kind != NODE_THIS && chain->value->kind != NODE_VARIABLE))
         return NULL;
     for (uint32_t index = 0; index < step_count; index++) {
         *leaves_indexes |= operands[index].temporary;
@@ -261,11 +262,9 @@ static void assign_to_place(Compiler *compiler, const Node *node) {
     Place *place = operands ? make_place(compiler, chain->value, chain->items, chain->count, operands) : NULL;
     if (!place)
         return;
-    if (chain->value->path) {
-        place->root = ROOT_SLOT;
-        place->slot = compile_temporary(compiler, chain->value).slot;
-        place->constant = true;
-    }
+    // Loading it reports a module or a name that is missing.
+    if (chain->value->path)
+        compile_temporary(compiler, chain->value);
     emit_detailed(compiler, (Positions){node->position, node->position},
                   (Instruction){OP_ASSIGN, operand_flags(value, (Operand){0}), node->operation,
                                 .b = value.slot, .c = add_site(compiler, (CallSite){.place = place})});

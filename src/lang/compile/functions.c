@@ -22,6 +22,7 @@ static void finish_unit(Compiler *compiler, Unit *unit) {
     function->constants = KEEP(compiler, unit->constants);
     function->sites = KEEP(compiler, unit->sites);
     function->closures = (const Function *const *)KEEP(compiler, unit->closures);
+    function->closure_count = (uint32_t)unit->closures.count;
     function->captures = KEEP(compiler, unit->captures);
     function->capture_count = (uint32_t)unit->captures.count;
     function->locals = KEEP(compiler, unit->locals);

@@ -15,7 +15,8 @@ typedef struct {
     Position bracket;
 } Step;
 
-typedef enum { ROOT_SLOT, ROOT_NAME, ROOT_THIS } RootKind;
+// A qualified name, such as `global::LIMIT`, is always a constant.
+typedef enum { ROOT_SLOT, ROOT_NAME, ROOT_THIS, ROOT_QUALIFIED } RootKind;
 
 // Something that can be written to: a variable or `this`, and the steps into it.
 typedef struct {
@@ -118,6 +119,7 @@ typedef struct Function {
     const Capture *captures;
     const struct Function *const *closures;
     const Local *locals; // in order of declaration, the parameters first
+    uint32_t closure_count;
     uint32_t local_count;
     uint32_t handler_count;
     const Handler *handlers; // the innermost first

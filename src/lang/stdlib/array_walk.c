@@ -12,9 +12,20 @@ static bool start_items(Walk *walk, Call *call) {
     return walk_start(walk, call, call->arguments[1], 1, 1, 0);
 }
 
+// What a callback does to `this`, it does to the receiver's item.
+static bool keep_change(const Walk *walk, size_t index) {
+    Call *call = walk->call;
+    if (LIKELY(!walk_changed_item(walk, walk->container.array->items[index])))
+        return true;
+    if (!value_make_unique(call->heap, &call->arguments[0]))
+        return false;
+    value_replace(call->heap, &call->arguments[0].array->items[index], value_retain(*walk->self));
+    return true;
+}
+
 static bool visit(Walk *walk, size_t index) {
     Value arguments[] = {walk->container.array->items[index], value_int((int64_t)index)};
-    return walk_call(walk, arguments);
+    return walk_call(walk, arguments) && keep_change(walk, index);
 }
 
 static bool find_equal(Call *call, int64_t *found) {
@@ -82,7 +93,7 @@ static bool find(Call *call) {
     int64_t found;
     if (!find_answer(call, &walk, true, &found))
         return false;
-    return found == NOT_FOUND || call_return(call, value_retain(walk.container.array->items[found]));
+    return found == NOT_FOUND || call_return(call, value_retain(call->arguments[0].array->items[found]));
 }
 
 static bool some(Call *call) {
@@ -186,7 +197,7 @@ static bool reduce_in_order(Call *call, bool reversed) {
     for (size_t turn = 0; turn < array->count; turn++) {
         size_t index = reversed ? array->count - 1 - turn : turn;
         Value arguments[] = {call->result, array->items[index], value_int((int64_t)index)};
-        if (!walk_call(&walk, arguments))
+        if (!walk_call(&walk, arguments) || !keep_change(&walk, index))
             return false;
         value_replace(call->heap, &call->result, value_take(walk.answer));
     }

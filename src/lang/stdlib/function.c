@@ -38,7 +38,8 @@ static const Native rows[] = {
     {"name(pointer: Fn) -> string", get_name, NATIVE_PROPERTY, "The name of the function that it points to."},
     {"is_anonymous(pointer: Fn) -> bool", is_anonymous, NATIVE_PROPERTY, "Whether it is a closure."},
     {"get_fn_metadata_list() -> array", describe_functions, 0,
-     "A map for each of the script's functions: `name`, `params`, `access` and `is_anonymous`."},
+     "A map for each function and closure of the script and its imports: `name`, `params`, `access` and "
+     "`is_anonymous`."},
     {"get_fn_metadata_list(name: string) -> array", describe_functions, 0,
      "The same for the functions of that name."},
     {"get_fn_metadata_list(name: string, arity: int) -> array", describe_functions, 0,

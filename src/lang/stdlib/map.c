@@ -82,9 +82,15 @@ static bool start_entries(Walk *walk, Call *call) {
            walk_start(walk, call, call->arguments[1], 2, 0, 1) && map_new(call->heap, 0, &call->result);
 }
 
+// What a callback does to `this`, it does to the receiver's value.
 static bool visit(Walk *walk, MapEntry entry) {
+    Call *call = walk->call;
     Value arguments[] = {value_of(entry.key), entry.value};
-    return walk_call(walk, arguments);
+    if (!walk_call(walk, arguments))
+        return false;
+    return !walk_changed_item(walk, entry.value) ||
+           (value_make_unique(call->heap, &call->arguments[0]) &&
+            map_set(call->heap, call->arguments[0].map, entry.key, value_retain(*walk->self)));
 }
 
 static bool transform(Call *call) {

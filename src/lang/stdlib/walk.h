@@ -45,6 +45,13 @@ static inline Value walk_item(const Walk *walk, Value item) {
     return walk->callback.skipped == CALLBACK_NO_ITEM ? item : *walk->self;
 }
 
+// Whether the callback of the latest walk_call changed its item through `this`.
+static inline bool walk_changed_item(const Walk *walk, Value item) {
+    const Value *self = walk->self;
+    return walk->callback.skipped != CALLBACK_NO_ITEM &&
+           (self->type != item.type || self->tag != item.tag || self->integer != item.integer);
+}
+
 // Any answer but `true` counts as false.
 static inline bool walk_answered_true(const Walk *walk) {
     return walk->answer->type == TYPE_BOOL && walk->answer->boolean;

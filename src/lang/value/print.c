@@ -104,8 +104,9 @@ static void print_simple(Value value, Buffer *out) {
         buffer_add(out, value_text(value));
         break;
     case TYPE_RANGE:
-        buffer_printf(out, "%" PRId64 "..%s%" PRId64, value.range->start, value.range->inclusive ? "=" : "",
-                      value.range->end);
+        buffer_printf(out, "%" PRId64 "..%s", value.range->start, value.range->inclusive ? "=" : "");
+        if (value.range->end != INT64_MAX)
+            buffer_printf(out, "%" PRId64, value.range->end);
         break;
     case TYPE_FUNCTION:
         buffer_printf(out, "Fn(%s)", value.closure->name->bytes);

@@ -51,6 +51,8 @@ static bool string_span(Vm *vm, String *string, Value index, Span *span) {
     size_t first = 0;
     size_t end = 0;
     if (index.type == TYPE_RANGE) {
+        if (string->characters && index.range->start < -(int64_t)string->characters)
+            return vm_fail_bounds(vm, TYPE_STRING, index.range->start, string->characters);
         first = clamp_from_either_end(index.range->start, string->characters);
         end = clamp_from_either_end(index.range->end, string->characters) + index.range->inclusive;
     } else if (index_into(vm, TYPE_STRING, string->characters, index, &first)) {
@@ -104,9 +106,9 @@ static bool string_get(Vm *vm, String *string, Value index, Value *result) {
 // `assigned` is NULL for a read.
 static bool fail_to_index(Vm *vm, Value target, Value index, const Value *assigned, Position bracket) {
     Buffer types = {0};
-    buffer_printf(&types, "%s [%s]", value_type_name(target), value_argument_type_name(index));
+    buffer_printf(&types, "%s [%s]", value_type_name(target), value_type_name(index));
     if (assigned)
-        buffer_printf(&types, " = %s", value_argument_type_name(*assigned));
+        buffer_printf(&types, " = %s", value_type_name(*assigned));
     error_raise(vm, "ErrorIndexingType", "type", buffer_text(&types), "Indexer unavailable: %s",
                 buffer_string(&types));
     buffer_free(&types);

@@ -106,10 +106,25 @@ bool operate_on_numbers(Vm *vm, Operator operation, Value left, Value right, Val
 static bool seconds_overflow(Value seconds, int64_t *nanoseconds) {
     if (seconds.type == TYPE_INT)
         return __builtin_mul_overflow(seconds.integer, NANOSECONDS_PER_SECOND, nanoseconds);
-    double exact = round(seconds.number * (double)NANOSECONDS_PER_SECOND);
-    if (!(fabs(exact) < 0x1p63))
+    double exact = isnan(seconds.number) ? 0 : round(seconds.number * (double)NANOSECONDS_PER_SECOND);
+    if (fabs(exact) >= 0x1p63)
         return true;
     *nanoseconds = (int64_t)exact;
+    return false;
+}
+
+static bool fail_to_move_timestamp(Vm *vm, bool adds, Value seconds) {
+    const char *verb = adds ? "adding" : "subtracting";
+    if (seconds.type == TYPE_INT)
+        return vm_fail_arithmetic(vm, "Timestamp overflow when %s %" PRId64 " second(s)", verb,
+                                  seconds.integer);
+    if (fabs(seconds.number) <= 0x1p63)
+        return vm_fail_arithmetic(vm, "Timestamp overflow when %s %.0f second(s)", verb, seconds.number);
+    Buffer digits = {0};
+    buffer_add_float(&digits, fabs(seconds.number), FLOAT_PLAIN);
+    vm_fail_arithmetic(vm, "Integer overflow for timestamp %s: %s",
+                       adds == (seconds.number > 0) ? "add" : "subtract", buffer_string(&digits));
+    buffer_free(&digits);
     return false;
 }
 
@@ -124,11 +139,7 @@ bool operate_on_timestamp(Vm *vm, Operator operation, Value left, Value right, V
         return error_no_operator(vm, operation, left, right);
     int64_t offset = 0;
     *result = value_timestamp(0);
-    if (!seconds_overflow(right, &offset) && !calculate(operation, left.integer, offset, &result->integer))
-        return true;
-    if (right.type == TYPE_INT)
-        return vm_fail_arithmetic(vm, "Timestamp overflow when %s %" PRId64 " second(s)",
-                                  adds ? "adding" : "subtracting", right.integer);
-    return vm_fail_arithmetic(vm, "Timestamp overflow when %s %.0f second(s)",
-                              adds ? "adding" : "subtracting", right.number);
+    if (seconds_overflow(right, &offset) || calculate(operation, left.integer, offset, &result->integer))
+        return fail_to_move_timestamp(vm, adds, right);
+    return true;
 }

@@ -55,18 +55,30 @@ static bool run_on_variable(Vm *vm, const Frame *frame, Invocation *call, Root r
                              : run_on(vm, root.value, call);
 }
 
+// NULL is a function that is known only by its name.
+static bool may_write_this(const Function *function) {
+    return !function || function->may_write_this;
+}
+
+// A callback can change the receiver's items through `this`.
 static bool may_write(const Invocation *call) {
-    const Function *function = call->pointer ? call->pointer->function : call->callee.function;
-    return call->native ? call->native->flags & NATIVE_WRITES : !function || function->may_write_this;
+    if (!call->native)
+        return may_write_this(call->pointer ? call->pointer->function : call->callee.function);
+    if (call->native->flags & NATIVE_WRITES)
+        return true;
+    const Value *callback = &call->arguments[1];
+    return call->site->count > 1 && callback->type == TYPE_FUNCTION &&
+           may_write_this(callback->closure->function);
 }
 
 // A script function finds out only when it writes. A function-style call just changes its copy.
 static bool run_on_unwritable(Vm *vm, Invocation *call, Access access) {
     const String *name = call->site->name;
     call->callee.access = access;
-    if (call->native && access == ACCESS_LOCKED)
+    bool writes = call->native && call->native->flags & NATIVE_WRITES;
+    if (writes && access == ACCESS_LOCKED)
         return error_data_race(vm);
-    if (call->native && call->skipped)
+    if (writes && call->skipped)
         return error_raise(vm, "ErrorNonPureMethodCallOnConstant", "function", string_text(name),
                            "Non-pure method '%s' cannot be called on constant", name->bytes);
     return run_on(vm, call->arguments, call);

@@ -60,31 +60,3 @@ void vm_print(Vm *vm, Text line) {
 bool vm_sleep(Vm *vm, int64_t nanoseconds) {
     return deadline_sleep(&vm->heap.deadline, nanoseconds) == STOP_NONE || heap_poll(&vm->heap);
 }
-
-static bool describe_function(Heap *heap, const Function *function, Value *result) {
-    Value parameters = value_unit();
-    bool listed = array_new(heap, function->parameter_count, &parameters);
-    for (uint32_t index = 0; listed && index < function->parameter_count; index++)
-        listed = array_push(heap, parameters.array, value_retain(value_of(function->locals[index].name)));
-    if (!listed || !map_new(heap, 0, result)) {
-        value_release(heap, parameters);
-        return false;
-    }
-    Map *map = result->map;
-    return map_set_text(heap, map, TEXT("params"), parameters) &&
-           map_set_string(heap, map, "name", string_text(function->name)) &&
-           map_set_string(heap, map, "access", function->is_private ? TEXT("private") : TEXT("public")) &&
-           map_set_text(heap, map, TEXT("is_anonymous"), value_bool(false)) &&
-           (!function->this_type || map_set_string(heap, map, "this_type", string_text(function->this_type)));
-}
-
-bool vm_describe_functions(Vm *vm, Value *result) {
-    const Program *program = vm->frame ? vm->frame->home->program : NULL;
-    if (!array_new(&vm->heap, 0, result))
-        return false;
-    for (size_t index = 0; program && index < program->function_count; index++)
-        if (!array_push(&vm->heap, result->array, value_unit()) ||
-            !describe_function(&vm->heap, &program->functions[index], &result->array->items[index]))
-            return false;
-    return true;
-}

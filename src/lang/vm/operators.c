@@ -125,6 +125,16 @@ static bool add(Vm *vm, Value left, Value right, Value *result) {
     return extend(vm, result, right);
 }
 
+// An integer and a `()` make a range that is open at that end.
+static bool make_open_range(Vm *vm, Operator operation, Value start, Value end, Value *result) {
+    bool inclusive = operation == OPERATOR_INCLUSIVE_RANGE;
+    if (start.type == TYPE_INT && end.type == TYPE_UNIT)
+        return range_new(&vm->heap, start.integer, INT64_MAX, inclusive, result);
+    if (start.type == TYPE_UNIT && end.type == TYPE_INT)
+        return range_new(&vm->heap, 0, end.integer, inclusive, result);
+    return error_no_operator(vm, operation, start, end);
+}
+
 bool operate(Vm *vm, Operator operation, Value left, Value right, Value *result) {
     if (operator_compares(operation))
         return compare(vm, operation, left, right, result);
@@ -134,6 +144,8 @@ bool operate(Vm *vm, Operator operation, Value left, Value right, Value *result)
         return operate_on_timestamp(vm, operation, left, right, result);
     if (operation == OPERATOR_ADD)
         return add(vm, left, right, result);
+    if (operation == OPERATOR_RANGE || operation == OPERATOR_INCLUSIVE_RANGE)
+        return make_open_range(vm, operation, left, right, result);
     if (operation == OPERATOR_SUBTRACT && left.type == TYPE_STRING && is_textual(right))
         return subtract_text(vm, value_text(left), right, result);
     if (left.type != TYPE_BOOL || right.type != TYPE_BOOL || operation < OPERATOR_BIT_AND ||

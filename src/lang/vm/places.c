@@ -9,6 +9,10 @@ bool place_find_root(Vm *vm, const Frame *frame, const Place *place, Root *root)
         *root = (Root){frame->self, NULL, frame->access};
         return frame->self || error_unbound_this(vm) || error_at(vm, place->position);
     }
+    if (place->root == ROOT_QUALIFIED) {
+        *root = (Root){.access = ACCESS_CONSTANT};
+        return true;
+    }
     Variable variable = place->root == ROOT_SLOT ? (Variable){&frame->slots[place->slot], place->constant}
                                                  : variable_find(vm, frame, place->name, true);
     if (!variable.slot) {
@@ -72,7 +76,12 @@ static bool walk_from(const Walk *walk, Value *target, const Step *step);
 
 static bool walk_through_part(const Walk *walk, Value *target, const Step *step) {
     Vm *vm = walk->vm;
-    bool only_stores = !walk->action && walk->operation == OPERATOR_NONE && step + 1 == walk->end;
+    bool assigns = !walk->action && step + 1 == walk->end;
+    // Where there is nothing to index, it is the write that Rhai reports.
+    if (assigns && !step->name && target->type != TYPE_STRING && target->type != TYPE_BLOB &&
+        target->type != TYPE_INT)
+        return index_set(vm, target, index_of(walk, step), *walk->value, step, step->position);
+    bool only_stores = assigns && walk->operation == OPERATOR_NONE;
     Value index = step->name ? value_unit() : value_retain(index_of(walk, step));
     Value part = value_unit();
     bool read = only_stores || (step->name ? property_get(vm, *target, step->name, step->natives, &part)
