@@ -45,12 +45,18 @@ static bool is_literal_range(const Node *node) {
            node->value->kind == NODE_INTEGER && node->items->value->kind == NODE_INTEGER;
 }
 
+static bool is_empty_range(const Node *range) {
+    int64_t start = range->value->integer;
+    int64_t end = range->items->value->integer;
+    return range->operation == OPERATOR_RANGE ? start >= end : start > end;
+}
+
 static Node *parse_case_pattern(Parser *parser, bool *saw_range) {
     Node *pattern = parse_nested(parser, parse_pattern);
     if (!pattern)
         return NULL;
     if (is_literal_range(pattern))
-        *saw_range = true;
+        *saw_range |= !is_empty_range(pattern);
     else if (!pattern->constant)
         return PARSER_FAIL(parser, node_start(pattern), "Expecting a literal expression");
     else if (*saw_range && (pattern->kind == NODE_INTEGER || pattern->kind == NODE_FLOAT))

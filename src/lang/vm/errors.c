@@ -162,6 +162,7 @@ bool vm_fail_bounds(Vm *vm, Type container, int64_t index, size_t length) {
 
 bool error_stack_overflow(Vm *vm) {
     buffer_add_string(begin(vm, ERROR_LIMIT), "Stack overflow");
+    vm->error.moves_outward = true;
     return false;
 }
 
@@ -278,6 +279,8 @@ void error_locate(Vm *vm, const Frame *frame) {
         error->position = (Position){0};
         return;
     }
+    if (error->moves_outward && program->path)
+        error->position = (Position){0};
     error_at(vm, frame_positions(frame).main);
     if (!error->origin.file && program->path)
         error->origin = (ScriptFailure){

@@ -70,6 +70,7 @@ typedef struct {
     Buffer text;       // all of the message but a thrown value before it and the last position after it
     Position position; // of the last line; unset until the frame that raised it has seen it
     bool hides_position;
+    bool moves_outward; // its position is that of the outermost call, as for a stack overflow in Rhai
     bool is_final;
     ScriptFailure origin; // the innermost place in a file; until error_finish its line is the whole source
 } Error;
