@@ -24,6 +24,26 @@ static void write_bytes(char *target, Text text) {
         memset(target, 0, text.length);
 }
 
+// Filling fresh memory takes about a millisecond for each mebibyte, so a long text goes in pieces.
+enum { PIECE_SIZE = 1 << 20 };
+
+static NEVER_INLINE bool write_pieces(Heap *heap, char *target, Text text) {
+    for (size_t start = 0; start < text.length; start += PIECE_SIZE) {
+        if (!heap_poll(heap))
+            return false;
+        size_t length = text.length - start < PIECE_SIZE ? text.length - start : PIECE_SIZE;
+        write_bytes(target + start, (Text){text.bytes ? text.bytes + start : NULL, length});
+    }
+    return true;
+}
+
+static bool write_in_time(Heap *heap, char *target, Text text) {
+    if (UNLIKELY(text.length > PIECE_SIZE))
+        return write_pieces(heap, target, text);
+    write_bytes(target, text);
+    return true;
+}
+
 static bool create(Heap *heap, Type type, Text text, size_t capacity, Value *result) {
     if (capacity > LONGEST_STRING)
         return heap_fail(heap, FAULT_MEMORY);
@@ -34,7 +54,10 @@ static bool create(Heap *heap, Type type, Text text, size_t capacity, Value *res
     string->length = string->characters = (uint32_t)text.length;
     string->capacity = rounded;
     string->hash = 0;
-    write_bytes(string->bytes, text);
+    if (!write_in_time(heap, string->bytes, text)) {
+        heap_free(heap, string, string_size(string));
+        return false;
+    }
     string->bytes[text.length] = '\0';
     *result = (Value){.type = type, .string = string};
     return true;
@@ -113,7 +136,10 @@ bool string_append(Heap *heap, Value *string, Text text) {
     if (!prepare_write(heap, string, string->string->length + text.length))
         return false;
     String *target = string->string;
-    write_bytes(target->bytes + target->length, text);
+    if (!write_in_time(heap, target->bytes + target->length, text)) {
+        target->bytes[target->length] = '\0';
+        return false;
+    }
     target->length += (uint32_t)text.length;
     target->characters += character_count(target, text);
     target->hash = 0;
