@@ -10,6 +10,7 @@
 
 #include <inttypes.h>
 #include <openssl/rand.h>
+#include <sys/stat.h>
 #include <time.h>
 
 static bool has_nul(Text text) {
@@ -37,6 +38,14 @@ static bool mark_secret(Call *call) {
            call_return(call, value_retain(call->arguments[0]));
 }
 
+// A pipe or a device may never come to an end, and reading it could not be interrupted.
+static bool read_ordinary_file(const char *path, Buffer *content, Buffer *error) {
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
+        return fail_with(error, "it is not an ordinary file");
+    return file_read(path, content->limit, content, error);
+}
+
 // Reads the file that the first argument names. With `as_text` it must be UTF-8.
 static bool read_beside_script(Call *call, bool as_text, Buffer *content) {
     Text name = value_text(call->arguments[0]);
@@ -45,15 +54,16 @@ static bool read_beside_script(Call *call, bool as_text, Buffer *content) {
     Buffer path = {0};
     Buffer error = {0};
     buffer_add_path(&path, path_directory(text_of(vm_calling_script(call->vm))), name);
-    bool read = path.failed ? fail_out_of_memory(&error)
-                            : file_read(buffer_string(&path), content->limit, content, &error);
+    bool read =
+        path.failed ? fail_out_of_memory(&error) : read_ordinary_file(buffer_string(&path), content, &error);
     if (read && as_text && utf8_valid_length(buffer_text(content)) < content->length)
         read = fail_with(&error, "the file is not UTF-8; use read_bytes");
-    if (!read)
+    bool in_time = heap_poll(call->heap);
+    if (in_time && !read)
         vm_throw(call->vm, "cannot read %s: %s", buffer_string(&path), error_message(&error));
     buffer_free(&path);
     buffer_free(&error);
-    return read && heap_poll(call->heap);
+    return read && in_time;
 }
 
 static bool read_text(Call *call) {

@@ -44,10 +44,10 @@ bool response_new(Heap *heap, HttpResponse *http, Value *result) {
 bool response_text(Heap *heap, Response *response, Text *text) {
     if (!response->text.bytes) {
         Buffer decoded = heap_buffer(heap);
-        if (!http_response_text(&response->http, &decoded, text) ||
+        if (!http_response_text(&response->http, &heap->deadline, &decoded, text) ||
             !reserve(heap, response, decoded.length)) {
             buffer_free(&decoded);
-            return heap_fail(heap, FAULT_MEMORY);
+            return heap_poll(heap) && heap_fail(heap, FAULT_MEMORY);
         }
         response->decoded = decoded;
         response->text = *text;

@@ -105,7 +105,7 @@ static Text show_body(Showing *showing, const Message *message) {
     buffer_add(&borrowed.body, message->body);
     Buffer decoded = {0};
     Text text;
-    if (borrowed.body.failed || !http_response_text(&borrowed, &decoded, &text))
+    if (borrowed.body.failed || !http_response_text(&borrowed, &(Deadline){0}, &decoded, &text))
         showing->failed = true;
     else if (is_binary(text))
         buffer_printf(&showing->masked, "(%zu byte%s of binary data)", message->body_size,

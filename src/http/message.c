@@ -5,7 +5,7 @@
 #include <errno.h>
 #include <iconv.h>
 
-enum { CHARSET_NAME_SIZE = 48 };
+enum { CHARSET_NAME_SIZE = 48, REPAIRED_AT_ONCE = 64 << 10 };
 
 void http_response_free(HttpResponse *response) {
     buffer_free(&response->body);
@@ -33,8 +33,13 @@ static size_t unit_size(Text charset) {
     return text_equals_ignoring_case(family, TEXT("utf-32")) ? 4 : 1;
 }
 
-static void convert(iconv_t converter, Text rest, size_t unit, Buffer *out) {
-    for (bool flushed = false; !flushed && !out->failed;) {
+static bool may_go_on(const Deadline *deadline, Buffer *out) {
+    out->failed |= deadline_check(deadline) != STOP_NONE;
+    return !out->failed;
+}
+
+static void convert(iconv_t converter, Text rest, size_t unit, const Deadline *deadline, Buffer *out) {
+    for (bool flushed = false; !flushed && may_go_on(deadline, out);) {
         char chunk[4096];
         char *next = chunk;
         size_t room = sizeof chunk;
@@ -50,7 +55,7 @@ static void convert(iconv_t converter, Text rest, size_t unit, Buffer *out) {
 }
 
 // False if iconv does not know the charset.
-static bool decode(Text body, Text charset, Buffer *out) {
+static bool decode(Text body, Text charset, const Deadline *deadline, Buffer *out) {
     char name[CHARSET_NAME_SIZE] = {0};
     memcpy(name, charset.bytes, charset.length);
     iconv_t converter = iconv_open("UTF-8", name);
@@ -58,20 +63,38 @@ static bool decode(Text body, Text charset, Buffer *out) {
         out->failed |= errno == ENOMEM;
         return false;
     }
-    convert(converter, body, unit_size(charset), out);
+    convert(converter, body, unit_size(charset), deadline, out);
     iconv_close(converter);
     return true;
 }
 
-bool http_response_text(const HttpResponse *response, Buffer *decoded, Text *text) {
+// A piece ends before a byte that continues no character, or after more of those than any character has.
+static Text take_characters(Text *rest) {
+    size_t end = REPAIRED_AT_ONCE;
+    while (end < rest->length && end < REPAIRED_AT_ONCE + UTF8_MAX_BYTES && (rest->bytes[end] & 0xC0) == 0x80)
+        end++;
+    Text piece = text_slice(*rest, 0, end);
+    *rest = text_slice(*rest, piece.length, rest->length);
+    return piece;
+}
+
+// False if the body needs no repair.
+static bool repair(Text body, const Deadline *deadline, Buffer *out) {
+    bool is_valid = true;
+    for (Text rest = body; is_valid && rest.length && may_go_on(deadline, out);) {
+        Text piece = take_characters(&rest);
+        is_valid = utf8_valid_length(piece) == piece.length;
+    }
+    while (!is_valid && body.length && may_go_on(deadline, out))
+        buffer_add_repaired(out, take_characters(&body));
+    return !is_valid;
+}
+
+bool http_response_text(const HttpResponse *response, const Deadline *deadline, Buffer *decoded, Text *text) {
     Text body = buffer_text(&response->body);
     Text charset = declared_charset(response);
-    if (charset.length && decode(body, charset, decoded)) {
+    if ((charset.length && decode(body, charset, deadline, decoded)) || repair(body, deadline, decoded))
         body = buffer_text(decoded);
-    } else if (utf8_valid_length(body) < body.length) {
-        buffer_add_repaired(decoded, body);
-        body = buffer_text(decoded);
-    }
     *text = utf8_without_byte_order_mark(body);
     return !decoded->failed;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/deadline.h"
 #include "http/settings.h"
 
 // All of it is borrowed.
@@ -48,5 +49,6 @@ void http_response_free(HttpResponse *response);
 // The memory that it holds.
 size_t http_response_size(const HttpResponse *response);
 // The body as well-formed UTF-8, decoded by its declared charset. `text` points into the body if that
-// needs no change, and else into `decoded`. False if that buffer failed.
-MUST_USE bool http_response_text(const HttpResponse *response, Buffer *decoded, Text *text);
+// needs no change, and else into `decoded`. False if that buffer failed, as it does when the deadline passes.
+MUST_USE bool http_response_text(const HttpResponse *response, const Deadline *deadline, Buffer *decoded,
+                                 Text *text);

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import hmac
+import os
 import re
 import time
 import urllib.parse
@@ -270,3 +271,9 @@ def test_the_time_is_utc_in_any_zone(project):
     milliseconds, text = project.passes("print(now_ms()); print(now_iso());")
     assert re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z", text)
     assert before <= int(milliseconds) / 1000 <= datetime.fromisoformat(text).timestamp() <= time.time()
+
+
+def test_a_pipe_that_may_never_end_is_not_read(project):
+    os.mkfifo(project.dir / "pipe")
+    with open(project.dir / "pipe", "r+b", buffering=0):
+        assert "pipe: it is not an ordinary file" in project.fails('read_text("pipe");')

@@ -146,3 +146,12 @@ def test_the_errors_of_a_stream(project, server, call, message):
     server.replies["/denied"] = response("data: no\n\n", 403)
     server.replies["/open"] = STREAM_HEAD + b"one\n"
     assert message in project.fails(f"{call};")
+
+
+@pytest.mark.parametrize("lead", range(4))
+@pytest.mark.parametrize("unit", ["😀".encode(), b"\xf0\x9f\x98", b"\x80", b"\xc3\xa9\xff"])
+def test_a_long_body_is_repaired_as_a_short_one_is(project, server, lead, unit):
+    body = b"a" * lead + unit * 70000
+    server.replies["/"] = response(body)
+    script = 'assert(get(base_url).send().text == read_text("expected"));'
+    project.passes(script, files={"expected": body.decode(errors="replace")})
