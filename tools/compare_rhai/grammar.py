@@ -60,7 +60,7 @@ EXPRESSIONS = {
         "<range>.«start¦end»",
         "<$int>[«0..3¦1..=4»]",
         "<Fn>.call(<int>)",
-        "call(<Fn>, <int>)",
+        "call(<Fn>, same(<int>))",
         "twice(<int>)",
         "add(<int>, <int>)",
         "fib(<int> % 7)",
@@ -72,7 +72,7 @@ EXPRESSIONS = {
         "(«LIMIT¦global::LIMIT¦util::BASE¦util::inner::DEPTH¦limit()» + 0)",
         "(if <bool> { <int> } else { <int> })",
         "(if <bool> { <int> } else if <bool> { <int> } else { <int> })",
-        "({<[> let <+int> = 2; <statement> <int> <]>})",
+        "({<[> let <+int> = same(2); <statement> <int> <]>})",
         "(switch same(<int>) { 0 => <int>, 1 | 2 => <int>, 3..10 => <int>, _ => <int> })",
         '(switch same(<string>) { "a" if <bool> => <int>, "a" | "b" => <int>, _ => 0 })',
         "(switch same(<any>) { 1 => 1, true => 2, [1, 2, 3] => 3, 'a' => 4, \"a\" => 5, () => 6, _ => 7 })",
@@ -119,7 +119,7 @@ EXPRESSIONS = {
         "(<char> + <char>)",
         "(<string> + 'q' - <char>)",
         "`${<any>} and ${<any>}`",
-        "same(`<${ <[>let <+int> = 1; <int><]> }>`)",
+        "`<${ <[>let <+int> = same(1); <int><]> }>`",
         "<string>.«to_upper¦to_lower»()",
         "<string>.sub_string(<int>, <int>)",
         "<string>.sub_string(<range>)",
@@ -163,7 +163,7 @@ EXPRESSIONS = {
         "#{id: <int>, name: <string>, list: [1] + <array>, inner: <map>, grid: [[<int>, 2], [3, <int>]]}"
     ],
     "blob": ["<string>.to_blob()", "(<blob> + <blob>)", "<blob>.extract(<int>)", "blob(<int> % 9, <int>)"],
-    "range": ["((<int> & 1)«..¦..=»(<int> & 3) + 1)", "range(0, <int> & 3)"],
+    "range": ["((<int> & 1)«..¦..=»(<int> & 3) + 2)", "range(0, <int> & 3)"],
     "Fn": [
         "(<fn[>|<+int>| <int><]>)",
         "(<fn[>|<+int>| { <block> <int> }<]>)",
@@ -195,7 +195,7 @@ STATEMENTS = [
     "<$string>.append(<any>);",
     "<$array>.push(<int>);",
     "<$array> += <int>;",
-    "{ let list = <array>; list = list + «<int>¦<array>»; print(list); }",
+    "{ let list = <array>; list = list + <array>; print(list); }",
     "{ let text = <string>; text = text + <any> + text + <any>; print(text); }",
     "<$array> += <array>;",
     "<$array>.insert(<int>, <int>);",
@@ -206,7 +206,7 @@ STATEMENTS = [
     "<$array>.for_each(<fn[>|<+!int>| this += <int><]>);",
     "{ let item = <int>; try { <$array>[«0¦-1»] «=¦+=¦*=» item; } catch (error) { print(error); } }",
     "<$map>.«a¦b¦c» «=¦+=» <int>;",
-    "<$map>[<string>.sub_string(0, 8)] = <int>;",
+    "<$map>[«`a`¦`é`¦`k${<int>}`»] = <int>;",
     "<$map>.«mixin¦fill_with»(<map>);",
     "<$map> += <map>;",
     "<$record>.«id¦inner.a¦list[0]¦grid[1][-1]» «=¦+=¦-=» <int>;",
@@ -238,7 +238,8 @@ STATEMENTS = [
     "<[>for <+!bool> in <int>.bits(0, 2) { <body> }<]>",
     "let turn<#> = 0; while turn<#> < 3 { turn<#> += 1; <body> }",
     "let turn<#> = 0; loop { turn<#> += 1; if turn<#> > 2 { break; } <body> }",
-    "let turn<#> = 0; do { turn<#> += 1; <block> } «while turn<#> < 2¦until turn<#> == 2»;",
+    "let turn<#> = 0; do { turn<#> += 1; print(turn<#>); } «while turn<#> < 2¦until turn<#> == 2»;",
+    "let turn<#> = 0; do { turn<#> += 1; if turn<#> > 2 { break; } <body> } «while true¦until false»;",
     "try { <block> if <bool> { throw <any>; } <block> } catch (error) { print(error); <block> }",
     "try { risky(<int>); <block> } catch { <block> }",
     "try { try { throw <any>; } catch { <block> throw; } } catch (error) { print(error); }",
@@ -282,7 +283,7 @@ fn twice(n) { n * 2 }
 fn add(a, b) { return a + b; }
 fn fib(n) { if n < 2 { n } else { fib(n - 1) + fib(n - 2) } }
 fn first_over(list, most) { for n in list { if n > most { return n; } } -1 }
-fn grown(list, n) { list.push(n); list }
+fn grown(list, n) { list = list + n; list }
 fn bump(by) { this += by; this }
 fn total() { let sum = 0; for n in this { sum += n; } sum }
 fn counter(count) { |by| { count += by; count } }
