@@ -36,7 +36,23 @@ EXTENSIONS = [
     Known("curry needs no argument", calling("curry"), NOT_FOUND + r": curry \([^,]*\)"),
 ]
 
+LAST_DIGITS = [
+    Known("asinh and acosh differ in the last digit", r"let a = -?1e\d+; " + calling("asinh|acosh"), VALUE),
+    Known(
+        "a tie in the last digit is printed as even",
+        calling("range"),
+        r"0\.3, ",
+        r"^\[\[1000000000000000\.0, .*0\.2, ",
+    ),
+]
+
 RHAI_BUGS = [
+    Known(
+        "tiny floats are all equal",
+        r"let a = (1e-20|5e-324); let b = (1e-20|5e-324);.*" + ORDERING,
+        VALUE,
+        VALUE,
+    ),
     Known("infinity and NaN compare wrongly", r"`(-?inf|NaN)`.*" + ORDERING, VALUE, VALUE),
     Known(
         "some pairs of types cannot be compared", ORDERING, NOT_FOUND + r": \S+ \((range|blob, char)", VALUE
@@ -72,7 +88,6 @@ RHAI_BUGS = [
         VALUE,
         VALUE,
     ),
-    Known("asinh and acosh differ in the last digit", r"let a = -?1e\d+; " + calling("asinh|acosh"), VALUE),
     Known(
         "a comparer's error is swallowed",
         calling("sort|sort_by|order|order_by|dedup"),
@@ -94,7 +109,7 @@ RHAI_BUGS = [
 
 def explain(script: str, rhai: Outcome, snag: Outcome) -> str | None:
     theirs, ours = "\n".join(rhai.lines()), "\n".join(snag.lines())
-    for known in EXTENSIONS + RHAI_BUGS:
+    for known in EXTENSIONS + LAST_DIGITS + RHAI_BUGS:
         if re.search(known.script, script) and re.search(known.rhai, theirs) and re.search(known.snag, ours):
             return known.reason
     return None
