@@ -76,7 +76,7 @@ static bool walk_from(const Walk *walk, Value *target, const Step *step);
 
 static bool walk_through_part(const Walk *walk, Value *target, const Step *step) {
     Vm *vm = walk->vm;
-    bool assigns = !walk->action && step + 1 == walk->end;
+    bool assigns = walk->value && step + 1 == walk->end;
     // Where there is nothing to index, it is the write that Rhai reports.
     if (assigns && !step->name && target->type != TYPE_STRING && target->type != TYPE_BLOB &&
         target->type != TYPE_INT)
