@@ -48,7 +48,7 @@ static Value index_of(const Walk *walk, const Step *step) {
 }
 
 static bool arrive(const Walk *walk, Value *target) {
-    if (walk->action)
+    if (!walk->value)
         return walk->action(walk->vm, target, walk->context);
     if (walk->operation != OPERATOR_NONE)
         return operate_in_place(walk->vm, walk->operation, target, *walk->value);
