@@ -72,7 +72,7 @@ EXPRESSIONS = {
         "(«LIMIT¦global::LIMIT¦util::BASE¦util::inner::DEPTH¦limit()» + 0)",
         "(if <bool> { <int> } else { <int> })",
         "(if <bool> { <int> } else if <bool> { <int> } else { <int> })",
-        "({<[> let <+int> = same(2); <statement> <int> <]>})",
+        "({<[> let <+int> = 2; <statement> same(<int>) <]>})",
         "(switch same(<int>) { 0 => <int>, 1 | 2 => <int>, 3..10 => <int>, _ => <int> })",
         '(switch same(<string>) { "a" if <bool> => <int>, "a" | "b" => <int>, _ => 0 })',
         "(switch same(<any>) { 1 => 1, true => 2, [1, 2, 3] => 3, 'a' => 4, \"a\" => 5, () => 6, _ => 7 })",

@@ -109,9 +109,10 @@ void compile_call(Compiler *compiler, const Node *node, int32_t slot) {
                   (Instruction){OP_CALL, .a = slot, .b = base, .c = add_site(compiler, site)});
 }
 
-// `item in container` is `contains(container, item)`.
+// `item in container` is `contains(container, item)`, except that the container is always read first.
 void compile_membership(Compiler *compiler, const Node *node, int32_t slot) {
-    int32_t base = compile_arguments(compiler, node->items->value, node->value);
+    int32_t base = compile_temporary(compiler, node->items->value).slot;
+    compile_temporary(compiler, node->value);
     const Program *program = compiler->options->outer ? compiler->options->outer : compiler->program;
     Text name = TEXT("contains");
     CallSite site = {.name = string_from_text(compiler, name),
