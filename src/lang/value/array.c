@@ -24,13 +24,23 @@ void array_free(Heap *heap, Array *array) {
     heap_free(heap, array, sizeof *array);
 }
 
-bool array_from(Heap *heap, const Value *items, size_t count, Value *result) {
-    if (!array_new(heap, count, result))
-        return false;
-    for (size_t index = 0; index < count; index++)
-        result->array->items[index] = value_retain(items[index]);
-    result->array->count = (uint32_t)count;
+// The room must be there. Filling fresh memory is slow, so a long run looks at the deadline on its way.
+static bool append_in_time(Heap *heap, Array *array, const Value *items, size_t count) {
+    enum { PIECE_ITEMS = 1 << 16 };
+    for (size_t start = 0; start < count; start += PIECE_ITEMS) {
+        if (start && !heap_poll(heap))
+            return false;
+        size_t length = count - start < PIECE_ITEMS ? count - start : PIECE_ITEMS;
+        Value *end = array->items + array->count;
+        for (size_t index = 0; index < length; index++)
+            end[index] = value_retain(items[start + index]);
+        array->count += (uint32_t)length;
+    }
     return true;
+}
+
+bool array_from(Heap *heap, const Value *items, size_t count, Value *result) {
+    return array_new(heap, count, result) && append_in_time(heap, result->array, items, count);
 }
 
 static void reclaim_front(Array *array) {
@@ -72,6 +82,8 @@ bool array_splice(Heap *heap, Array *array, size_t start, size_t removed, const 
     if (!heap_charge(heap, moved + removed + inserted_count) ||
         (inserted_count > removed && !array_reserve(heap, array, inserted_count - removed)))
         return false;
+    if (start == array->count)
+        return append_in_time(heap, array, inserted, inserted_count);
     Value *gap = array->items + start;
     for (size_t index = 0; index < removed; index++)
         value_release(heap, gap[index]);
