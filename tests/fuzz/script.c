@@ -1,5 +1,5 @@
-// Compiles and runs any text as a script. It may fail or time out, but never crash, and its heap must end
-// empty, which vm_destroy asserts.
+// Compiles, checks and runs any text as a script. It may fail or time out, but never crash, and its heap must
+// end empty, which vm_destroy asserts. If it runs well, the checker must have found no error.
 #include "base/utf8.h"
 #include "lang/lang.h"
 
@@ -8,6 +8,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 
+#define PATH "fuzz.snag"
 #define MEMORY_LIMIT ((size_t)1 << 20)
 #define TIME_LIMIT (20 * NANOSECONDS_PER_MILLISECOND)
 
@@ -25,12 +26,28 @@ static void require_a_reason(ScriptFailure failure) {
         abort();
 }
 
+static void require_a_message(void *host, const Finding *finding) {
+    require_well_formed(host, finding->message);
+}
+
+static bool passes_check(ProgramCache *cache) {
+    static const char *const scripts[] = {PATH};
+    Checker *checker = checker_create(&(CheckerOptions){.programs = cache, .report = require_a_message});
+    CheckScope scope = {.scripts = {scripts, 1}, .steps = &(CheckStep){PATH}, .step_count = 1};
+    bool passes = checker_check(checker, &scope);
+    checker_destroy(checker);
+    return passes;
+}
+
 // The second run starts from the variables that the first left, as a test does after its hook.
 static void run_twice(ProgramCache *cache, const Program *program) {
     Vm *vm = vm_create(&(VmOptions){cache, MEMORY_LIMIT, NULL, require_well_formed});
     for (int turn = 0; turn < 2; turn++) {
         vm_heap(vm)->deadline = deadline_after(TIME_LIMIT, NULL);
-        if (vm_run(vm, program))
+        bool ran = vm_run(vm, program);
+        if (turn == 0 && !passes_check(cache) && ran)
+            abort();
+        if (ran)
             continue;
         if (vm_status(vm) == VM_TIMED_OUT)
             break;
@@ -50,7 +67,7 @@ static void *compile_and_run(void *argument) {
     const Text *source = argument;
     ProgramCache *cache = program_cache_create(&library);
     ScriptFailure failure;
-    const Program *program = program_cache_add(cache, "fuzz.snag", *source, &failure);
+    const Program *program = program_cache_add(cache, PATH, *source, &failure);
     if (program)
         run_twice(cache, program);
     else
