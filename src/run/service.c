@@ -6,6 +6,8 @@
 #include <unistd.h>
 
 #define FIRST_PAUSE (2 * NANOSECONDS_PER_MILLISECOND)
+// With no URL to ask, a command gets this long to fail, or quick tests would pass before it did.
+#define FALSE_START_PATIENCE (50 * NANOSECONDS_PER_MILLISECOND)
 #define LONGEST_PAUSE (50 * NANOSECONDS_PER_MILLISECOND)
 
 static bool is_replaced(const char *entry, const Data *further) {
@@ -57,8 +59,16 @@ bool service_start(Service *service, Buffer *error) {
     return started;
 }
 
-static bool has_ended_early(const Service *service, Buffer *error) {
-    if (!process_has_ended(&service->process, error))
+static bool ends_within(const Service *service, int64_t patience, Buffer *how) {
+    Deadline deadline = deadline_after(patience, NULL);
+    while (!process_has_ended(&service->process, how))
+        if (patience == 0 || deadline_sleep(&deadline, NANOSECONDS_PER_MILLISECOND) != STOP_NONE)
+            return false;
+    return true;
+}
+
+static bool has_ended_early(const Service *service, int64_t patience, Buffer *error) {
+    if (!ends_within(service, patience, error))
         return false;
     buffer_add_string(error, " before it was ready");
     return true;
@@ -86,13 +96,13 @@ static void explain_lateness(const Harness *harness, const Buffer *answer, Buffe
 bool service_wait_until_ready(Service *service, HttpShared *http, const HttpSettings *settings,
                               const Interrupt *interrupt, Buffer *error) {
     if (!service->harness.ready)
-        return true;
+        return !has_ended_early(service, FALSE_START_PATIENCE, error);
     Deadline deadline = deadline_after(service->harness.timeout, interrupt);
     Buffer answer = {0};
     bool ready;
     for (int64_t pause = FIRST_PAUSE;; pause += pause < LONGEST_PAUSE ? pause / 4 : 0) {
         ready = probe(service, http, settings, &deadline, &answer);
-        if (ready || has_ended_early(service, error))
+        if (ready || has_ended_early(service, 0, error))
             break;
         if (deadline_sleep(&deadline, pause) != STOP_NONE) {
             explain_lateness(&service->harness, &answer, error);
@@ -104,11 +114,7 @@ bool service_wait_until_ready(Service *service, HttpShared *http, const HttpSett
 }
 
 bool service_is_running(const Service *service, int64_t patience, Buffer *error) {
-    Deadline deadline = deadline_after(patience, NULL);
-    while (!process_has_ended(&service->process, error))
-        if (patience == 0 || deadline_sleep(&deadline, NANOSECONDS_PER_MILLISECOND) != STOP_NONE)
-            return true;
-    return fail_with(error, " during the run");
+    return !ends_within(service, patience, error) || fail_with(error, " during the run");
 }
 
 bool service_stop(Service *service, Buffer *error) {

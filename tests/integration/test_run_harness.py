@@ -111,6 +111,16 @@ def test_a_command_that_ends_aborts_the_run_with_the_end_of_its_output(project):
     assert (error["stage"], error["message"], len(error["output"])) == ("harness", message, 30)
 
 
+def test_a_command_that_ends_at_once_aborts_the_run_without_a_ready_url_too(project):
+    project.suite(harness("exit 3"), t="")
+
+    # A busy machine may take longer to start the shell than snag waits.
+    def aborts():
+        return "exited with status 3 before it was ready" in project.start().communicate()[1]
+
+    wait_until(aborts, "the run to be aborted")
+
+
 def test_a_failed_harness_winds_down_the_suites_before_it(project):
     project.suite('after_all = "h.snag"\n' + harness(FAMILY), {"h.snag": FAMILY_IS_UP + ping("after")}, t="")
     project.write("z/suite.toml", harness(["./absent"]) + '[[test]]\nid = "z"\nfile = "z.snag"')
@@ -145,7 +155,8 @@ def test_a_service_that_dies_during_the_run_is_reported(project):
 
 def test_a_death_turns_a_run_red_though_no_test_noticed(project):
     is_zombie = 'let pid = read_text("pid"); pid.trim(); read_text(`/proc/${pid}/stat`).contains(") Z")'
-    project.suite(harness("echo $$ > pid; kill -9 $$"), t=f'eventually("30s", || {{ {is_zombie} }});')
+    top = harness("echo $$ > pid; kill -9 $$", ready=project.server.url)
+    project.suite(top, t=f'eventually("30s", || {{ {is_zombie} }});')
     assert project.results(code=1)["t"]["status"] == "passed"
     assert "was killed by signal 9 during the run" in project.summary["errors"][0]["message"]
 
