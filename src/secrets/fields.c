@@ -140,9 +140,16 @@ static Span member_value(Text text, size_t colon) {
     return (Span){start, is_one_of(first, "-0123456789") ? find_any(text, start, ",]} \t\r\n") : start};
 }
 
+// Services echo a request's headers as members.
+static bool member_is_sensitive(const Secrets *secrets, Text name) {
+    bool is_header = text_equals_ignoring_case(name, TEXT("cookie")) ||
+                     text_equals_ignoring_case(name, TEXT("set-cookie"));
+    return is_header ? !secrets_exempt_name(secrets, name) : secrets_name_is_sensitive(secrets, name);
+}
+
 static void find_json_members(const Secrets *secrets, Text text, Spans *found) {
     for (size_t at = 0; (at = find_any(text, at, ":")) < text.length;) {
-        if (secrets_name_is_sensitive(secrets, member_name(text, at))) {
+        if (member_is_sensitive(secrets, member_name(text, at))) {
             Span value = member_value(text, at);
             hide_value(secrets, text, value, found);
             at = value.end;

@@ -201,6 +201,13 @@ def test_a_value_that_shares_its_parts_is_marked_in_one_pass(project):
     assert project.passes(script) == ["***"]
 
 
+def test_a_cookie_that_the_server_echoes_is_masked(project, httpbin):
+    script = f'{FROM_FILE} assert_status(get("{httpbin.url}/headers").cookie("sid", s).send(), 1);'
+    test = report(project, script)
+    assert '"Cookie":"***"' in test["message"].replace(" ", "")
+    assert not shows_any_of_it(test)
+
+
 def test_ids_and_statuses_are_never_masked(project):
     project.suite(zebra='secret("zebra"); secret("failed"); throw "zebra failed";')
     test = project.results(code=1)["zebra"]
