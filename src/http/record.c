@@ -47,10 +47,20 @@ static void add_route(Arguments *arguments, const HttpSettings *settings) {
     }
 }
 
+// To the curl program a colon begins the key's password. NULL if there is no path.
+static const char *escape_certificate_path(Arena *arena, const char *path) {
+    Buffer escaped = {0};
+    for (const char *next = path; next && *next; next++) {
+        buffer_add_string(&escaped, *next == ':' || *next == '\\' ? "\\" : "");
+        buffer_add_byte(&escaped, *next);
+    }
+    return path ? arena_take_buffer(arena, &escaped) : NULL;
+}
+
 static void add_protocol(Arguments *arguments, const HttpSettings *settings, bool secure) {
     add_flag(arguments, "--insecure", settings->insecure);
     add_option(arguments, "--cacert", settings->ca_file);
-    add_option(arguments, "--cert", settings->client_cert);
+    add_option(arguments, "--cert", escape_certificate_path(arguments->arena, settings->client_cert));
     add_option(arguments, "--key", settings->client_key);
     add_flag(arguments, "--http1.1", settings->version == HTTP_VERSION_1_1);
     add_flag(arguments, secure ? "--http2" : "--http2-prior-knowledge", settings->version == HTTP_VERSION_2);
@@ -71,8 +81,8 @@ static void add_login(Arguments *arguments, const HttpSettings *settings) {
     }
 }
 
-// Where curl would send on a credential or a method that snag did not, the command makes the first request
-// alone.
+// Where curl would send on a credential, a stale cookie or a method that snag did not, the command makes the
+// first request alone.
 static void add_following(Arguments *arguments, const Transfer *transfer) {
     const HttpRequest *request = transfer->request;
     const char *aws_token = request->settings->aws_sigv4.token;

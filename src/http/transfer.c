@@ -159,6 +159,9 @@ static bool explain_failure(Transfer *transfer, CURLcode code) {
         return transfer_fail(
             transfer,
             "the response's headers are too large (the limit is 1 MiB, and this libcurl's is 300 KiB)");
+    // snag's own callbacks give their reasons, so this one is from a decoder.
+    if (code == CURLE_WRITE_ERROR)
+        return transfer_fail(transfer, "cannot decompress the body: more bytes follow the end of its stream");
     if (code == CURLE_BAD_CONTENT_ENCODING)
         return transfer_fail(transfer, "cannot decompress the body: %s", words);
     if (code == CURLE_HTTP2_STREAM && reading_head && transfer->hop.body.length)
@@ -196,8 +199,11 @@ static bool follow_redirect(Transfer *transfer) {
     if ((int64_t)transfer->redirects.count >= limit)
         return transfer_fail(transfer, "too many redirects (max_redirects is %lld)", (long long)limit);
     Redirect redirect = {response->status, arena_text(&response->arena, transfer->hop.url.whole)};
-    Text location =
-        headers_find((Headers){transfer->headers.items, transfer->headers.count}, TEXT("location"))->value;
+    Headers headers = {transfer->headers.items, transfer->headers.count};
+    Text location = headers_find(headers, TEXT("location"))->value;
+    // curl would send the first request's cookies on as they were, beside the new ones.
+    transfer->hop.unlike_curl |=
+        headers_find(headers, TEXT("set-cookie")) && headers_find(transfer->first_headers, TEXT("cookie"));
     size_t size_before = transfer->arena.size;
     if (!hop_follow(&transfer->hop, &transfer->arena, response->status, location, transfer->terms,
                     &transfer->error)) {

@@ -64,6 +64,10 @@ FAULTS = {
         closing(OK + b"Content-Encoding: gzip\r\n\r\n" + gzip.compress(b"a" * 99)[:-9]),
         "cut short",
     ),
+    "bytes after gzip": (
+        response(gzip.compress(b"a") + b"more", headers=["Content-Encoding: gzip"]),
+        "more bytes follow",
+    ),
     "two lengths": (response("hello", headers=["Content-Length: 2"]), "two that disagree"),
     "overflowing length": (closing(OK + b"Content-Length: " + b"9" * 30 + b"\r\n\r\nabc"), "Content-Length"),
     "NUL in a header": (response(headers=["A: x\0y"]), "header"),

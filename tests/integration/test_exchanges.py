@@ -1,5 +1,6 @@
 """How a failure shows its requests, and that its curl command repeats the last one."""
 
+import json
 import re
 import subprocess
 
@@ -104,6 +105,17 @@ def test_it_takes_no_credential_to_another_origin(project, server, servers, cred
     assert "zebra" not in str(other.seen)
 
 
+@pytest.mark.parametrize(
+    ("before", "again"), [("", ["/old", "/new"]), ('set_cookie(base_url, "sid=1");', ["/old"])]
+)
+def test_it_follows_no_redirect_with_a_stale_cookie(project, server, before, again):
+    server.replies["/old"] = response(status=302, headers=["Location: /new", "Set-Cookie: sid=2"])
+    project.suite(t=before + "get(`${base_url}/old`).send();\nthrow 1;")
+    repeat(project, "sh")
+    assert server.paths()[2:] == again
+    assert server.header("cookie") == server.header("cookie", len(again) - 1)
+
+
 def test_it_gives_up_on_a_redirect_loop_where_snag_did(project, server):
     server.replies["/"] = response(status=302, headers=["Location: /"])
     project.suite(t="get(base_url).config(#{ max_redirects: 2 }).send();")
@@ -141,3 +153,54 @@ def test_a_reply_is_cut_to_a_screenful(project, server):
     assert shown["body"] == "line\n" * 30 + "… (500 bytes total)"
     assert shown["headers"][1]["value"] == "é" * 500 + "…"
     assert shown["headers"][40:] == [{"name": "…", "value": "22 more"}]
+
+
+def repeated_reply(project, request):
+    """What the server said to snag, and then to its curl command."""
+    project.suite(t=f"print({request}.send().text);\nthrow 1;")
+    test = project.results("--show-secrets", code=1)["t"]
+    command = test["exchanges"][0]["curl"]
+    again = subprocess.check_output(["sh", "-c", command], cwd=project.dir, env=project.env, timeout=20)
+    return json.loads(test["output"][0]), json.loads(again)
+
+
+@pytest.mark.parametrize(
+    ("url", "settings"),
+    [
+        ("tls_url", "insecure: true"),
+        ("tls_url", 'ca_file: "ca.pem", version: "1.1"'),
+        ("client_cert_url", 'ca_file: "ca.pem", client_cert: "a:b\\\\c.pem", client_key: "key.pem"'),
+        ("tls_url", 'ca_file: "ca.pem", proxy: "PROXY"'),
+        ("url", 'unix_socket: "SOCKET"'),
+        ("url", 'resolve: ["localhost:PORT:127.0.0.1"], headers: #{ authorization: "Key abcd" }'),
+    ],
+)
+def test_it_has_the_client_settings(project, nginx, tinyproxy, url, settings):
+    for name, source in [
+        ("ca.pem", nginx.ca_file),
+        ("a:b\\c.pem", nginx.client_cert),
+        ("key.pem", nginx.client_key),
+    ]:
+        project.write(name, source.read_bytes())
+    for word, value in [
+        ("PROXY", tinyproxy.url),
+        ("SOCKET", nginx.unix_socket),
+        ("PORT", nginx.url.split(":")[2]),
+    ]:
+        settings = settings.replace(word, str(value))
+    address = getattr(nginx, url).replace("127.0.0.1", "localhost")
+    first, second = repeated_reply(project, f'get("{address}/a").config(#{{ {settings} }})')
+    assert second == first | {"connection": second["connection"]}
+
+
+@pytest.mark.parametrize(
+    ("path", "settings"),
+    [
+        ("digest-auth/auth/ann/zebra", 'digest: #{ user: "ann", password: "zebra" }'),
+        ("gzip", ""),
+        ("brotli", ""),
+    ],
+)
+def test_it_answers_a_challenge_and_decompresses(project, httpbin, path, settings):
+    first, second = repeated_reply(project, f'get("{httpbin.url}/{path}").config(#{{ {settings} }})')
+    assert second == first
