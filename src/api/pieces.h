@@ -1,7 +1,7 @@
 // Work on a long text goes in pieces, so that the deadline is noticed.
 #pragma once
 
-#include "lang/value/heap.h"
+#include "lang/lang.h"
 
 // Whole groups of base64 fit in one.
 enum { PIECE_BYTES = 48 << 10 };

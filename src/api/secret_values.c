@@ -1,7 +1,6 @@
 #include "api/secret_values.h"
 
 #include "base/table.h"
-#include "lang/lang.h"
 
 typedef struct {
     Heap *heap;

@@ -1,7 +1,7 @@
 // Marking what a script's value holds as secret: every string, number and blob in it, at any depth.
 #pragma once
 
-#include "lang/value/value.h"
+#include "lang/lang.h"
 #include "secrets/secrets.h"
 
 // False stops the walk.
