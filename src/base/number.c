@@ -1,5 +1,6 @@
 #include "base/number.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -48,24 +49,43 @@ typedef struct {
     int exponent;
 } Decimal;
 
-static Decimal shortest_decimal(double magnitude) {
-    // Any 15 digits survive the trip through a normal double, so its shortest form is these less their
-    // trailing zeros, or has 16 or 17.
+// Whether `digits` times ten to the `exponent` reads back as the number.
+static bool reads_back(uint64_t digits, int exponent, double magnitude) {
     char text[32];
-    for (int precision = isnormal(magnitude) ? 14 : 0; precision <= 16; precision++) {
-        (void)snprintf(text, sizeof text, "%.*e", precision, magnitude);
-        if (strtod(text, NULL) == magnitude)
-            break;
-    }
+    (void)snprintf(text, sizeof text, "%" PRIu64 "e%d", digits, exponent);
+    return strtod(text, NULL) == magnitude;
+}
+
+static Decimal decimal_of(uint64_t digits, int exponent) {
     Decimal decimal = {0};
-    const char *cursor = text;
-    for (; *cursor != 'e'; cursor++)
-        if (*cursor != '.')
-            decimal.digits[decimal.count++] = *cursor;
-    decimal.exponent = (int)strtol(cursor + 1, NULL, 10);
+    decimal.count = snprintf(decimal.digits, sizeof decimal.digits, "%" PRIu64, digits);
+    decimal.exponent = exponent + decimal.count - 1;
     while (decimal.count > 1 && decimal.digits[decimal.count - 1] == '0')
         decimal.digits[--decimal.count] = '\0';
     return decimal;
+}
+
+// printf's own rounding would not do: a tie must round up, and just above a power of two the further of
+// two candidates may be the only one that reads back.
+static Decimal shortest_decimal(double magnitude) {
+    enum { SURE_DIGITS = 15, ENOUGH_DIGITS = 17 };
+    char exact[48];
+    (void)snprintf(exact, sizeof exact, "%.36e", magnitude);
+    int exponent = (int)strtol(strchr(exact, 'e') + 1, NULL, 10);
+    uint64_t digits = (uint64_t)(exact[0] - '0');
+    const char *next = exact + 2;
+    for (int count = 1; count < ENOUGH_DIGITS; count++, exponent--) {
+        // Any 15 digits survive the trip through a normal double, so a shorter form is these less their
+        // zeros.
+        if (count >= SURE_DIGITS || !isnormal(magnitude)) {
+            if (*next < '5' && reads_back(digits, exponent, magnitude))
+                return decimal_of(digits, exponent);
+            if (reads_back(digits + 1, exponent, magnitude))
+                return decimal_of(digits + 1, exponent);
+        }
+        digits = digits * 10 + (uint64_t)(*next++ - '0');
+    }
+    return decimal_of(digits + (*next >= '5'), exponent);
 }
 
 static void add_positional(Buffer *buffer, const Decimal *decimal, bool pointed) {

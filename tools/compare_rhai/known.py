@@ -38,12 +38,6 @@ EXTENSIONS = [
 
 LAST_DIGITS = [
     Known("asinh and acosh differ in the last digit", r"let a = -?1e\d+; " + calling("asinh|acosh"), VALUE),
-    Known(
-        "a tie in the last digit is printed as even",
-        calling("range"),
-        r"0\.3, ",
-        r"^\[\[1000000000000000\.0, .*0\.2, ",
-    ),
 ]
 
 RHAI_BUGS = [

@@ -98,7 +98,8 @@ static bool compile_entry(const ProgramCache *cache, Entry *entry, Text source) 
     source = arena_text(&program->arena, source);
     if (!source.bytes)
         return false;
-    Heap heap = {.limit = SIZE_MAX};
+    // A run may keep thousands of scripts, and most have few constants.
+    Heap heap = {.limit = SIZE_MAX, .next_chunk_size = HEAP_SMALL_LIMIT};
     SyntaxError error = {0};
     entry->compiled =
         program_compile(program, source, &(CompileOptions){cache->library, &heap, NULL}, &error) &&

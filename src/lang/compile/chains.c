@@ -232,18 +232,13 @@ void compile_chain(Compiler *compiler, const Node *node, int32_t slot) {
         emit_clear(compiler, node->position, first_slot);
 }
 
-// `x = x + y` is one instruction, which the VM runs in place when it can.
-static bool is_one_step(const Node *value) {
-    return value->kind == NODE_BINARY && value->count == 1 && value->items->value->pure;
-}
-
 static void assign_to_variable(Compiler *compiler, const Node *node, const Binding *binding) {
     if (binding->constant) {
         COMPILER_FAIL(compiler, node->body->position, "Cannot assign to constant %s",
                       binding->symbol->text.bytes);
     } else if (node->operation != OPERATOR_NONE) {
         compile_operation(compiler, node, binding->slot, (Operand){binding->slot, false}, FLAG_COMPOUND);
-    } else if (is_one_step(node->value) || !compile_sum_onto(compiler, node->value, binding, binding->slot)) {
+    } else if (!compile_sum_onto(compiler, node->value, binding, binding->slot)) {
         int32_t slot = compile_temporary(compiler, node->value).slot;
         Instruction *producer = producer_of(compiler, slot);
         if (producer)

@@ -44,7 +44,7 @@ static bool evaluate_binary(Vm *vm, const Frame *frame, Value *result) {
     return made;
 }
 
-// `items = items + more` must not copy the items either.
+// A sum that replaces its left side, as in `a + b + c`, extends that side too.
 static bool works_in_place(const Frame *frame) {
     const Instruction *at = frame->at;
     const Value *left = value_inside(&frame->slots[at->b]);
