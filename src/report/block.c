@@ -10,9 +10,9 @@ void buffer_add_milliseconds(Buffer *out, int64_t milliseconds) {
 }
 
 void buffer_add_joined(Buffer *out, Lines lines, Escape *escape) {
-    for (size_t i = 0; i < lines.count; i++) {
-        buffer_add_escaped(out, i ? TEXT("\n") : TEXT(""), escape);
-        buffer_add_escaped(out, lines.items[i], escape);
+    for (size_t index = 0; index < lines.count; index++) {
+        buffer_add_escaped(out, index ? TEXT("\n") : TEXT(""), escape);
+        buffer_add_escaped(out, lines.items[index], escape);
     }
 }
 
@@ -52,9 +52,8 @@ static void add_wrapped(const Block *block, const char *marker, Text line) {
 
 static void add_lines(const Block *block, const char *marker, Text text) {
     Text rest = lines_start(text);
-    for (Text line; lines_next(&rest, &line);) {
+    for (Text line; lines_next(&rest, &line);)
         add_wrapped(block, marker, line);
-    }
 }
 
 static void start_section(const Block *block, const char *title) {
@@ -73,9 +72,8 @@ void block_add_heading(const Block *block, const Entry *entry) {
 }
 
 void block_add_output(const Block *block, Lines output) {
-    for (size_t i = 0; i < output.count; i++) {
-        add_lines(block, "| ", output.items[i]);
-    }
+    for (size_t index = 0; index < output.count; index++)
+        add_lines(block, "| ", output.items[index]);
 }
 
 void block_add_note(const Block *block, const char *label, Ink ink, Text text) {
@@ -97,9 +95,8 @@ static void add_place(const Block *block, const char *label, const ShownPlace *p
     start_line(block, label);
     buffer_add_ink(block->out, INK_CYAN, block->color);
     add_foreign(block, text_of(place->file));
-    if (place->position.line) {
+    if (place->position.line)
         buffer_printf(block->out, ":%u:%u", place->position.line, place->position.column);
-    }
     buffer_add_ink(block->out, INK_PLAIN, block->color);
     end_line(block);
     if (place->position.line && place->source_line.length) {
@@ -113,13 +110,13 @@ static void add_place(const Block *block, const char *label, const ShownPlace *p
 }
 
 static void add_message(const Block *block, const char *marker, const Message *message) {
-    for (size_t i = 0; i < message->headers.count; i++) {
+    for (size_t index = 0; index < message->headers.count; index++) {
         start_line(block, marker);
         buffer_add_ink(block->out, INK_DIM, block->color);
-        add_foreign(block, message->headers.items[i].name);
+        add_foreign(block, message->headers.items[index].name);
         buffer_add_string(block->out, ": ");
         buffer_add_ink(block->out, INK_PLAIN, block->color);
-        add_foreign(block, message->headers.items[i].value);
+        add_foreign(block, message->headers.items[index].value);
         end_line(block);
     }
     if (message->body.length) {
@@ -144,9 +141,8 @@ static void add_exchange_line(const Block *block, const ShownExchange *exchange)
     buffer_add_string(out, " -> ");
     bool good = exchange->status && exchange->status < FIRST_ERROR_STATUS && !exchange->error.length;
     buffer_add_ink(out, good ? INK_GREEN : INK_RED, block->color);
-    if (exchange->status) {
+    if (exchange->status)
         buffer_printf(out, "%d%s", exchange->status, exchange->error.length ? ", then " : "");
-    }
     add_foreign(block, exchange->status || exchange->error.length ? exchange->error : TEXT("no response"));
     buffer_add_ink(out, INK_PLAIN, block->color);
     buffer_add_string(out, " [");
@@ -167,13 +163,12 @@ static void add_gap(const Block *block, size_t previous_number, size_t number) {
 
 void block_add_exchanges(const Block *block, const Evidence *evidence) {
     Block inner = nested(block);
-    for (size_t i = 0; i < evidence->exchange_count; i++) {
-        const ShownExchange *exchange = &evidence->exchanges[i];
-        add_gap(block, i ? evidence->exchanges[i - 1].number : 0, exchange->number);
+    for (size_t index = 0; index < evidence->exchange_count; index++) {
+        const ShownExchange *exchange = &evidence->exchanges[index];
+        add_gap(block, index ? evidence->exchanges[index - 1].number : 0, exchange->number);
         add_exchange_line(block, exchange);
-        if (exchange->detailed) {
+        if (exchange->detailed)
             add_message(&inner, "> ", &exchange->request);
-        }
         if (exchange->detailed && exchange->status) {
             start_line(&inner, "< ");
             buffer_printf(block->out, "status %d\n", exchange->status);
@@ -212,19 +207,14 @@ void block_add_failure(const Block *block, const Entry *entry) {
         end_line(block);
         add_place(block, "at ", &evidence->place);
     }
-    if (evidence->caller.file) {
+    if (evidence->caller.file)
         add_place(block, "called from ", &evidence->caller);
-    }
-    if (evidence->exchange_count) {
+    if (evidence->exchange_count)
         add_requests(block, evidence);
-    }
-    if (outcome->earlier_failures.count) {
+    if (outcome->earlier_failures.count)
         end_line(block);
-    }
-    for (size_t i = 0; i < outcome->earlier_failures.count; i++) {
-        block_add_note(block, "earlier failure", INK_DIM, outcome->earlier_failures.items[i]);
-    }
-    if (outcome->rerun.length) {
+    for (size_t index = 0; index < outcome->earlier_failures.count; index++)
+        block_add_note(block, "earlier failure", INK_DIM, outcome->earlier_failures.items[index]);
+    if (outcome->rerun.length)
         add_command(block, "to run only this test:", outcome->rerun, "");
-    }
 }

@@ -17,17 +17,15 @@ void buffer_add_escaped(Buffer *out, Text text, Escape *escape) {
     size_t offset = 0;
     while (offset < text.length) {
         size_t start = offset;
-        while (offset < text.length && isalnum((unsigned char)text.bytes[offset])) {
+        while (offset < text.length && isalnum((unsigned char)text.bytes[offset]))
             offset++;
-        }
         if (offset > start) {
             buffer_add(out, text_slice(text, start, offset));
             continue;
         }
         uint32_t character = utf8_next(text, &offset);
-        if (!escape(out, character)) {
+        if (!escape(out, character))
             buffer_add_character(out, character);
-        }
     }
 }
 
@@ -36,9 +34,8 @@ static bool is_noncharacter(uint32_t character) {
 }
 
 bool character_is_control(uint32_t character) {
-    if (character <= LAST_C1_CONTROL) {
+    if (character <= LAST_C1_CONTROL)
         return (character < ' ' && character != '\t') || character >= DELETE;
-    }
     return character == LINE_SEPARATOR || character == PARAGRAPH_SEPARATOR ||
            character == LEFT_TO_RIGHT_OVERRIDE || character == RIGHT_TO_LEFT_OVERRIDE ||
            is_noncharacter(character);
@@ -46,11 +43,9 @@ bool character_is_control(uint32_t character) {
 
 // GitHub's runner trims every kind of Unicode space, so whatever is not ASCII counts as one.
 static bool last_line_is_blank(Text text) {
-    for (size_t i = text.length; i > 0 && text.bytes[i - 1] != '\n'; i--) {
-        if (isgraph((unsigned char)text.bytes[i - 1])) {
+    for (size_t index = text.length; index > 0 && text.bytes[index - 1] != '\n'; index--)
+        if (isgraph((unsigned char)text.bytes[index - 1]))
             return false;
-        }
-    }
     return true;
 }
 
@@ -65,28 +60,24 @@ bool completes_log_command(const Buffer *out, uint32_t character) {
 }
 
 bool escape_controls(Buffer *out, uint32_t character) {
-    if (!character_is_control(character)) {
+    if (!character_is_control(character))
         return false;
-    }
-    if (character == '\n' || character == '\r') {
+    if (character == '\n' || character == '\r')
         buffer_add_string(out, character == '\n' ? "\\n" : "\\r");
-    } else {
+    else
         buffer_printf(out, character <= LAST_C1_CONTROL ? "\\x%02x" : "\\u%04x", character);
-    }
     return true;
 }
 
 bool escape_for_terminal(Buffer *out, uint32_t character) {
-    if (completes_log_command(out, character)) {
+    if (completes_log_command(out, character))
         buffer_add_byte(out, '\\');
-    }
     return escape_controls(out, character);
 }
 
 bool escape_for_command(Buffer *out, uint32_t character) {
-    if (completes_log_command(out, character)) {
+    if (completes_log_command(out, character))
         buffer_add_string(out, "''");
-    }
     return escape_controls(out, character);
 }
 
@@ -97,29 +88,26 @@ bool escape_for_json(Buffer *out, uint32_t character) {
                            : character == '\r' ? "\\r"
                            : character == '\t' ? "\\t"
                                                : NULL;
-    if (spelling) {
+    if (spelling)
         buffer_add_string(out, spelling);
-    } else if (character_is_control(character) || completes_log_command(out, character)) {
+    else if (character_is_control(character) || completes_log_command(out, character))
         buffer_printf(out, "\\u%04x", character);
-    } else {
+    else
         return false;
-    }
     return true;
 }
 
 bool escape_for_markup(Buffer *out, uint32_t character) {
-    if (character == '\n' || character == '\t') {
+    if (character == '\n' || character == '\t')
         return false;
-    }
-    if (character == '&' || character == '<' || character == '>') {
+    if (character == '&' || character == '<' || character == '>')
         buffer_add_string(out, character == '&' ? "&amp;" : character == '<' ? "&lt;" : "&gt;");
-    } else if ((character < ' ' && character != '\r') || is_noncharacter(character)) {
+    else if ((character < ' ' && character != '\r') || is_noncharacter(character))
         buffer_add_byte(out, ' ');
-    } else if (character_is_control(character) || completes_log_command(out, character)) {
+    else if (character_is_control(character) || completes_log_command(out, character))
         buffer_printf(out, "&#%u;", character);
-    } else {
+    else
         return false;
-    }
     return true;
 }
 
@@ -130,18 +118,15 @@ bool escape_nothing(Buffer *out, uint32_t character) {
 }
 
 Text lines_start(Text text) {
-    if (text_ends_with(text, TEXT("\n"))) {
+    if (text_ends_with(text, TEXT("\n")))
         text.length--;
-    }
     return text.length ? text : TEXT("");
 }
 
 bool lines_next(Text *rest, Text *line) {
-    if (!text_split(rest, '\n', line)) {
+    if (!text_split(rest, '\n', line))
         return false;
-    }
-    if (text_ends_with(*line, TEXT("\r"))) {
+    if (text_ends_with(*line, TEXT("\r")))
         line->length--;
-    }
     return true;
 }

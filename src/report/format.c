@@ -7,9 +7,9 @@ const char *const format_names[FORMAT_COUNT + 1] = {
 };
 
 bool format_parse(Text name, Format *format) {
-    for (int i = 0; i < FORMAT_COUNT; i++) {
-        if (text_is(name, format_names[i])) {
-            *format = (Format)i;
+    for (int index = 0; index < FORMAT_COUNT; index++) {
+        if (text_is(name, format_names[index])) {
+            *format = (Format)index;
             return true;
         }
     }

@@ -8,13 +8,11 @@ static bool take_items(JsonReader *reader, JsonPieces *pieces) {
     pieces->items.count = 0; // of a repeated key the last counts
     for (JsonToken token = json_reader_next(reader); reader->depth >= depth;) {
         size_t start = reader->token_offset;
-        while (token != JSON_ERROR && reader->depth > depth) {
+        while (token != JSON_ERROR && reader->depth > depth)
             token = json_reader_next(reader);
-        }
         if (token == JSON_ERROR ||
-            !LIST_PUSH(&pieces->items, text_slice(reader->source, start, reader->offset))) {
+            !LIST_PUSH(&pieces->items, text_slice(reader->source, start, reader->offset)))
             return false;
-        }
         token = json_reader_next(reader);
     }
     return true;
@@ -24,14 +22,12 @@ static bool take_apart(JsonReader *reader, const char *key, JsonPieces *pieces) 
     size_t copied = 0;
     bool after_key = false;
     for (JsonToken token; (token = json_reader_next(reader)) != JSON_END;) {
-        if (token == JSON_ERROR) {
+        if (token == JSON_ERROR)
             return false;
-        }
         if (after_key && token == JSON_ARRAY_START) {
             buffer_add(&pieces->rest, text_slice(reader->source, copied, reader->offset));
-            if (!take_items(reader, pieces)) {
+            if (!take_items(reader, pieces))
                 return false;
-            }
             copied = reader->offset - 1; // at the closing bracket
         }
         after_key = token == JSON_KEY && reader->depth == 1 && text_is(reader->text, key);

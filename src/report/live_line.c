@@ -35,21 +35,17 @@ void live_line_stop(LiveLine *line) {
 }
 
 void live_line_test_started(LiveLine *line, const Test *test, int worker) {
-    if (!line->enabled) {
+    if (!line->enabled)
         return;
-    }
-    while (line->workers.count <= (size_t)worker) {
-        if (!LIST_PUSH(&line->workers, (RunningTest){0})) {
+    while (line->workers.count <= (size_t)worker)
+        if (!LIST_PUSH(&line->workers, (RunningTest){0}))
             return;
-        }
-    }
     line->workers.items[worker] = (RunningTest){test, clock_now()};
 }
 
 void live_line_test_finished(LiveLine *line, const Test *test, int worker) {
-    if ((size_t)worker < line->workers.count && line->workers.items[worker].test == test) {
+    if ((size_t)worker < line->workers.count && line->workers.items[worker].test == test)
         line->workers.items[worker].test = NULL;
-    }
 }
 
 static void show(LiveLine *line, Text text) {
@@ -57,9 +53,8 @@ static void show(LiveLine *line, Text text) {
 }
 
 void live_line_hide(LiveLine *line) {
-    if (!line->visible) {
+    if (!line->visible)
         return;
-    }
     show(line, TEXT(ERASE_LINE));
     line->visible = false;
     // Output that goes through a pipe, as to `tee`, needs a moment to reach the terminal.
@@ -74,11 +69,10 @@ static size_t usable_columns(void) {
 
 static const RunningTest *longest_running(const LiveLine *line) {
     const RunningTest *longest = NULL;
-    for (size_t i = 0; i < line->workers.count; i++) {
-        const RunningTest *running = &line->workers.items[i];
-        if (running->test && (!longest || running->since < longest->since)) {
+    for (size_t index = 0; index < line->workers.count; index++) {
+        const RunningTest *running = &line->workers.items[index];
+        if (running->test && (!longest || running->since < longest->since))
             longest = running;
-        }
     }
     return longest;
 }
@@ -87,14 +81,12 @@ static void add_bar(Buffer *out, const Results *results, size_t cells, bool colo
     size_t done =
         results->tally.total < results->selected ? results->tally.total * cells / results->selected : cells;
     buffer_add_ink(out, results_verdict(results) == VERDICT_OK ? INK_GREEN : INK_RED, color);
-    for (size_t i = 0; i < done; i++) {
+    for (size_t index = 0; index < done; index++)
         buffer_add_string(out, "━");
-    }
     buffer_add_ink(out, INK_PLAIN, color);
     buffer_add_ink(out, INK_DIM, color);
-    for (size_t i = done; i < cells; i++) {
+    for (size_t index = done; index < cells; index++)
         buffer_add_string(out, "─");
-    }
     buffer_add_ink(out, INK_PLAIN, color);
 }
 
@@ -111,9 +103,8 @@ static void add_running(Buffer *out, const RunningTest *running, int64_t now, si
     char time[32];
     double seconds = (double)(now - running->since) / NANOSECONDS_PER_SECOND;
     size_t reserved = (size_t)snprintf(time, sizeof time, " (%.1fs)", seconds);
-    if (columns < reserved + FEWEST_NAME_COLUMNS) {
+    if (columns < reserved + FEWEST_NAME_COLUMNS)
         return;
-    }
     size_t start = out->length;
     buffer_add_string(out, "  ");
     buffer_add_escaped(out, text_of(running->test->name), escape_for_live_line);
@@ -129,24 +120,21 @@ static void add_progress(Buffer *out, const LiveLine *line, const Results *resul
                          size_t columns) {
     size_t start = out->length;
     buffer_printf(out, " %zu/%zu", results->tally.total, results->selected);
-    if (tally_red_tests(&results->tally)) {
+    if (tally_red_tests(&results->tally))
         buffer_printf(out, ", %zu failed", tally_red_tests(&results->tally));
-    }
     buffer_printf(out, "  %.1fs", (double)(now - line->started) / NANOSECONDS_PER_SECOND);
     size_t used = out->length - start;
     const RunningTest *longest = longest_running(line);
-    if (used > columns) {
+    if (used > columns)
         buffer_truncate(out, start + columns);
-    } else if (longest) {
+    else if (longest)
         add_running(out, longest, now, columns - used);
-    }
 }
 
 void live_line_update(LiveLine *line, const Results *results) {
     int64_t now = line->enabled ? clock_now() : 0;
-    if (!line->enabled || now < line->next_draw) {
+    if (!line->enabled || now < line->next_draw)
         return;
-    }
     size_t columns = usable_columns();
     size_t cells = columns / 6 < MOST_BAR_CELLS ? columns / 6 : MOST_BAR_CELLS;
     Buffer *out = &line->text;

@@ -10,20 +10,17 @@ bool status_is_red(Status status) {
 }
 
 const ShownExchange *evidence_request_to_repeat(const Evidence *evidence) {
-    for (size_t i = evidence->exchange_count; i > 0; i--) {
-        if (evidence->exchanges[i - 1].curl.length) {
-            return &evidence->exchanges[i - 1];
-        }
-    }
+    for (size_t index = evidence->exchange_count; index > 0; index--)
+        if (evidence->exchanges[index - 1].curl.length)
+            return &evidence->exchanges[index - 1];
     return NULL;
 }
 
 // These helpers leave NULL behind when memory runs out, and the arena remembers that it did.
 
 static void copy_text(Text *text, Arena *arena) {
-    if (text->bytes) {
+    if (text->bytes)
         *text = arena_text(arena, *text);
-    }
 }
 
 static void *copy_items(const void *items, size_t count, size_t size, Arena *arena) {
@@ -32,17 +29,16 @@ static void *copy_items(const void *items, size_t count, size_t size, Arena *are
 
 static void copy_lines(Lines *lines, Arena *arena) {
     lines->items = copy_items(lines->items, lines->count, sizeof(Text), arena);
-    for (size_t i = 0; lines->items && i < lines->count; i++) {
-        copy_text(&lines->items[i], arena);
-    }
+    for (size_t index = 0; lines->items && index < lines->count; index++)
+        copy_text(&lines->items[index], arena);
 }
 
 static void copy_message(Message *message, Arena *arena) {
     Headers *headers = &message->headers;
     headers->items = copy_items(headers->items, headers->count, sizeof(Header), arena);
-    for (size_t i = 0; headers->items && i < headers->count; i++) {
-        copy_text(&headers->items[i].name, arena);
-        copy_text(&headers->items[i].value, arena);
+    for (size_t index = 0; headers->items && index < headers->count; index++) {
+        copy_text(&headers->items[index].name, arena);
+        copy_text(&headers->items[index].value, arena);
     }
     copy_text(&message->body, arena);
 }
@@ -58,9 +54,8 @@ static void copy_exchange(ShownExchange *exchange, Arena *arena) {
 
 static void copy_place(ShownPlace *place, Arena *arena) {
     copy_text(&place->source_line, arena);
-    if (place->file) {
+    if (place->file)
         place->file = arena_string(arena, place->file);
-    }
 }
 
 void evidence_copy_into(Evidence *evidence, Arena *arena) {
@@ -70,9 +65,8 @@ void evidence_copy_into(Evidence *evidence, Arena *arena) {
     copy_lines(&evidence->output, arena);
     evidence->exchanges =
         copy_items(evidence->exchanges, evidence->exchange_count, sizeof(ShownExchange), arena);
-    for (size_t i = 0; evidence->exchanges && i < evidence->exchange_count; i++) {
-        copy_exchange(&evidence->exchanges[i], arena);
-    }
+    for (size_t index = 0; evidence->exchanges && index < evidence->exchange_count; index++)
+        copy_exchange(&evidence->exchanges[index], arena);
 }
 
 bool outcome_copy_into(Outcome *outcome, Arena *arena) {

@@ -35,9 +35,8 @@ typedef struct {
 static ReportFile report_file_parse(const char *value, Format chosen) {
     const char *colon = strchr(value, ':');
     Format format;
-    if (colon && format_parse((Text){value, (size_t)(colon - value)}, &format)) {
+    if (colon && format_parse((Text){value, (size_t)(colon - value)}, &format))
         return (ReportFile){colon + 1, format, true};
-    }
     return (ReportFile){value, chosen == FORMAT_HUMAN ? FORMAT_JSON : chosen, false};
 }
 
@@ -47,31 +46,26 @@ const char *report_file_path(const char *value) {
 
 // A file with no format of its own takes `--format` away from stdout.
 static Format stdout_format(const ReportOptions *options) {
-    for (size_t i = 0; i < options->files.count; i++) {
-        if (!report_file_parse(options->files.items[i], options->format).prefixed) {
+    for (size_t index = 0; index < options->files.count; index++)
+        if (!report_file_parse(options->files.items[index], options->format).prefixed)
             return FORMAT_HUMAN;
-        }
-    }
     return options->format;
 }
 
 static bool is_among(const char *path, Strings others) {
     struct stat named;
     struct stat other;
-    for (size_t i = 0; i < others.count; i++) {
-        if (stat(path, &named) == 0 && stat(others.items[i], &other) == 0 && same_file(&named, &other)) {
+    for (size_t index = 0; index < others.count; index++)
+        if (stat(path, &named) == 0 && stat(others.items[index], &other) == 0 && same_file(&named, &other))
             return true;
-        }
-    }
     return false;
 }
 
 void reports_remove_stale(const ReportOptions *options, Strings inputs) {
-    for (size_t i = 0; i < options->files.count; i++) {
-        const char *path = report_file_path(options->files.items[i]);
-        if (!is_among(path, inputs)) {
+    for (size_t index = 0; index < options->files.count; index++) {
+        const char *path = report_file_path(options->files.items[index]);
+        if (!is_among(path, inputs))
             stale_file_remove(path);
-        }
     }
 }
 
@@ -86,9 +80,8 @@ static void draw_token(Report *report) {
         report->sink.problem = errno;
         return;
     }
-    for (size_t i = 0; i < sizeof bytes; i++) {
-        (void)snprintf(report->token + (2 * i), 3, "%02x", bytes[i]);
-    }
+    for (size_t index = 0; index < sizeof bytes; index++)
+        (void)snprintf(report->token + (2 * index), 3, "%02x", bytes[index]);
 }
 
 // `path` is NULL for stdout.
@@ -105,14 +98,11 @@ static bool add_report(Reports *reports, const Renderer *renderer, const char *p
     };
     reports->results.keep_all |= renderer->whole;
     sink_open(&report->sink, path, mode);
-    if (renderer->needs_token) {
+    if (renderer->needs_token)
         draw_token(report);
-    }
-    for (const Report *other = reports->items; other < report; other++) {
-        if (sink_is_file(&other->sink, &report->sink.identity)) {
+    for (const Report *other = reports->items; other < report; other++)
+        if (sink_is_file(&other->sink, &report->sink.identity))
             return fail_with(error, "cannot write report to %s: another report goes to the same file", path);
-        }
-    }
     return !report->sink.problem || fail_to_write(&report->sink, error);
 }
 
@@ -126,23 +116,20 @@ static bool add_file(Reports *reports, const char *value, Buffer *error) {
 
 static bool add_step_summary(Reports *reports, Buffer *error) {
     const char *path = getenv("GITHUB_STEP_SUMMARY");
-    for (size_t i = 0; path && *path && i < reports->count; i++) {
-        if (reports->items[i].renderer == &github_renderer) {
+    for (size_t index = 0; path && *path && index < reports->count; index++)
+        if (reports->items[index].renderer == &github_renderer)
             return add_report(reports, &github_summary_renderer, path, SINK_APPEND, error);
-        }
-    }
     return true;
 }
 
 static bool add_reports(Reports *reports, Buffer *error) {
     const ReportOptions *options = &reports->options;
     bool opened = add_report(reports, renderers[stdout_format(options)], NULL, SINK_STREAM, error);
-    for (size_t i = 0; opened && i < options->files.count; i++) {
-        opened = add_file(reports, options->files.items[i], error);
-    }
+    for (size_t index = 0; opened && index < options->files.count; index++)
+        opened = add_file(reports, options->files.items[index], error);
     opened = opened && add_step_summary(reports, error);
-    for (size_t i = 0; opened && i < reports->count; i++) {
-        Sink *sink = &reports->items[i].sink;
+    for (size_t index = 0; opened && index < reports->count; index++) {
+        Sink *sink = &reports->items[index].sink;
         sink_clear(sink);
         opened = !sink->problem || fail_to_write(sink, error);
     }
@@ -151,9 +138,9 @@ static bool add_reports(Reports *reports, Buffer *error) {
 
 static void reports_free(Reports *reports) {
     live_line_stop(&reports->live_line);
-    for (size_t i = 0; i < reports->count; i++) {
-        sink_close(&reports->items[i].sink);
-        buffer_free(&reports->items[i].scratch);
+    for (size_t index = 0; index < reports->count; index++) {
+        sink_close(&reports->items[index].sink);
+        buffer_free(&reports->items[index].scratch);
     }
     results_free(&reports->results);
     free(reports);
@@ -165,9 +152,8 @@ Reports *reports_open(const ReportOptions *options, Buffer *error) {
     if (reports) {
         reports->options = *options;
         reports->results.shard = options->shard;
-        if (add_reports(reports, error)) {
+        if (add_reports(reports, error))
             return reports;
-        }
         reports_free(reports);
     } else {
         fail_out_of_memory(error);
@@ -178,11 +164,10 @@ Reports *reports_open(const ReportOptions *options, Buffer *error) {
 
 int reports_close(Reports *reports, Buffer *error) {
     int code = results_exit_code(&reports->results);
-    if (reports->first_failure) {
+    if (reports->first_failure)
         fail_to_write(&reports->first_failure->sink, error);
-    } else if (reports->out_of_memory) {
+    else if (reports->out_of_memory)
         fail_with(error, "cannot write the reports: out of memory");
-    }
     bool made = reports->finished && !reports->first_failure && !reports->out_of_memory;
     reports_free(reports);
     return made || code > EXIT_NOT_MADE ? code : EXIT_NOT_MADE;
@@ -190,20 +175,18 @@ int reports_close(Reports *reports, Buffer *error) {
 
 static void write_pending(Reports *reports, Report *report, void (*write_out)(Sink *)) {
     (void)report_scratch(report);
-    if (report->out->length > 0 && !sink_is_on_disk(&report->sink)) {
+    if (report->out->length > 0 && !sink_is_on_disk(&report->sink))
         live_line_hide(&reports->live_line);
-    }
     write_out(&report->sink);
-    if (report->sink.problem && !reports->first_failure) {
+    if (report->sink.problem && !reports->first_failure)
         reports->first_failure = report;
-    }
 }
 
 // `entry` is NULL if there was no memory for it.
 static void send_entry(Reports *reports, const Entry *entry) {
     reports->out_of_memory |= !entry;
-    for (size_t i = 0; entry && i < reports->count; i++) {
-        Report *report = &reports->items[i];
+    for (size_t index = 0; entry && index < reports->count; index++) {
+        Report *report = &reports->items[index];
         if (report->renderer->entry) {
             report->renderer->entry(report, entry);
             write_pending(reports, report, sink_flush);
@@ -214,16 +197,15 @@ static void send_entry(Reports *reports, const Entry *entry) {
 
 void reports_run_started(Reports *reports, const Test *const *tests, size_t count) {
     reports->out_of_memory |= !results_start(&reports->results, tests, count);
-    for (size_t i = 0; i < reports->count; i++) {
-        Report *report = &reports->items[i];
+    for (size_t index = 0; index < reports->count; index++) {
+        Report *report = &reports->items[index];
         if (report->renderer->start) {
             report->renderer->start(report);
             write_pending(reports, report, sink_flush);
         }
     }
-    if (reports->options.verbosity != VERBOSITY_QUIET) {
+    if (reports->options.verbosity != VERBOSITY_QUIET)
         live_line_start(&reports->live_line, reports->options.color);
-    }
 }
 
 void reports_test_started(Reports *reports, const Test *test, int worker) {
@@ -247,15 +229,13 @@ void reports_tick(Reports *reports) {
 
 void reports_run_finished(Reports *reports, int64_t duration_ms, int signal_number) {
     live_line_stop(&reports->live_line);
-    if (signal_number) {
+    if (signal_number)
         send_entry(reports, results_add_interrupt(&reports->results, signal_number));
-    }
     reports->out_of_memory |= !results_finish(&reports->results, duration_ms);
-    for (size_t i = 0; i < reports->count && !reports->out_of_memory; i++) {
-        Report *report = &reports->items[i];
-        if (report->renderer->finish) {
+    for (size_t index = 0; index < reports->count && !reports->out_of_memory; index++) {
+        Report *report = &reports->items[index];
+        if (report->renderer->finish)
             report->renderer->finish(report);
-        }
         write_pending(reports, report, sink_commit);
     }
     reports->finished = true;
@@ -263,8 +243,7 @@ void reports_run_finished(Reports *reports, int64_t duration_ms, int signal_numb
 
 bool reports_want_stop(const Reports *reports) {
     bool closed = false;
-    for (size_t i = 0; i < reports->count; i++) {
-        closed |= reports->items[i].sink.closed;
-    }
+    for (size_t index = 0; index < reports->count; index++)
+        closed |= reports->items[index].sink.closed;
     return closed || reports->first_failure || reports->out_of_memory;
 }

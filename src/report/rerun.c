@@ -21,20 +21,17 @@ static const char *namesake_key(Reruns *reruns, const Test *test, const char *na
 }
 
 static bool index_names(Reruns *reruns) {
-    for (size_t i = 0; i < reruns->test_count; i++) {
-        const Test *test = reruns->tests[i];
-        if (strcmp(test->name, test->id) == 0) {
+    for (size_t index = 0; index < reruns->test_count; index++) {
+        const Test *test = reruns->tests[index];
+        if (strcmp(test->name, test->id) == 0)
             continue;
-        }
         const char *key = namesake_key(reruns, test, test->name);
         Namesake *namesake = ARENA_NEW(&reruns->arena, Namesake, 1);
-        if (!key || !namesake) {
+        if (!key || !namesake)
             return false;
-        }
         *namesake = (Namesake){test, table_get(&reruns->namesakes, text_of(key))};
-        if (!table_put(&reruns->namesakes, text_of(key), namesake)) {
+        if (!table_put(&reruns->namesakes, text_of(key), namesake))
             return false;
-        }
     }
     return true;
 }
@@ -48,9 +45,8 @@ static void add_quoted(Buffer *out, Text word) {
             buffer_add_string(out, "'\\''");
         } else if (character != '\n' && (character_is_control(character) || character == UTF8_REPLACEMENT)) {
             buffer_add_string(out, "'\"$(printf '");
-            for (size_t i = start; i < offset; i++) {
-                buffer_printf(out, "\\%03o", (unsigned char)word.bytes[i]);
-            }
+            for (size_t index = start; index < offset; index++)
+                buffer_printf(out, "\\%03o", (unsigned char)word.bytes[index]);
             buffer_add_string(out, "')\"'");
         } else {
             buffer_add_character(out, character);
@@ -60,9 +56,8 @@ static void add_quoted(Buffer *out, Text word) {
 
 void buffer_add_shell_word(Buffer *out, const char *word) {
     bool plain = *word != '\0';
-    for (const char *next = word; *next && plain; next++) {
+    for (const char *next = word; *next && plain; next++)
         plain = isalnum((unsigned char)*next) || strchr("_-+=./:,@%", *next);
-    }
     buffer_add_string(out, plain ? "" : "'");
     add_quoted(out, text_of(word));
     buffer_add_string(out, plain ? "" : "'");
@@ -74,9 +69,8 @@ static bool escape_for_pattern(Buffer *out, uint32_t character) {
         buffer_printf(out, "\\x{%x}", character);
         return true;
     }
-    if (character < 0x80 && strchr("\\^$.|?*+()[]{}", (int)character)) {
+    if (character < 0x80 && strchr("\\^$.|?*+()[]{}", (int)character))
         buffer_add_byte(out, '\\');
-    }
     return false;
 }
 
@@ -95,9 +89,8 @@ static void add_exclusions(Reruns *reruns, const Test *test, Buffer *out) {
     }
     for (const Namesake *other = table_get(&reruns->namesakes, text_of(key)); other; other = other->next) {
         // If the two have swapped id and name, no filter tells them apart, and both had better run.
-        if (strcmp(other->test->id, test->name) != 0) {
+        if (strcmp(other->test->id, test->name) != 0)
             add_filter(out, "-e", other->test->id);
-        }
     }
 }
 
@@ -108,8 +101,8 @@ void reruns_add_command(Reruns *reruns, const Test *test, Strings words, Buffer 
     buffer_add_string(out, " --regex");
     add_filter(out, "-k", test->id);
     add_exclusions(reruns, test, out);
-    for (size_t i = 0; i < words.count; i++) {
+    for (size_t index = 0; index < words.count; index++) {
         buffer_add_byte(out, ' ');
-        buffer_add_shell_word(out, words.items[i]);
+        buffer_add_shell_word(out, words.items[index]);
     }
 }

@@ -13,9 +13,8 @@ void results_free(Results *results) {
 static SuiteResults *add_suite(Results *results, Text key, const char *path, const char *title) {
     Arena *arena = &results->arena;
     SuiteResults *suite = ARENA_NEW(arena, SuiteResults, 1);
-    if (!suite) {
+    if (!suite)
         return NULL;
-    }
     suite->path = arena_string(arena, path);
     suite->title = arena_string(arena, title);
     suite->number = results->suites.count;
@@ -28,9 +27,8 @@ static SuiteResults *find_suite(Results *results, const char *path, const char *
     Buffer key = {0};
     buffer_add_path(&key, TEXT(""), text_of(path));
     SuiteResults *suite = table_get(&results->suites, buffer_text(&key));
-    if (!suite && !key.failed) {
+    if (!suite && !key.failed)
         suite = add_suite(results, buffer_text(&key), path, title);
-    }
     buffer_free(&key);
     return suite;
 }
@@ -38,11 +36,10 @@ static SuiteResults *find_suite(Results *results, const char *path, const char *
 bool results_start(Results *results, const Test *const *tests, size_t count) {
     results->reruns = (Reruns){.tests = tests, .test_count = count};
     results->selected = count;
-    for (size_t i = 0; i < count; i++) {
-        SuiteResults *suite = find_suite(results, tests[i]->suite->path, tests[i]->suite->title);
-        if (!suite) {
+    for (size_t index = 0; index < count; index++) {
+        SuiteResults *suite = find_suite(results, tests[index]->suite->path, tests[index]->suite->title);
+        if (!suite)
             return false;
-        }
         results->selected_suites += suite->selected == 0;
         suite->selected++;
     }
@@ -68,9 +65,8 @@ static const Entry *keep(Results *results, const Entry *entry) {
 static const Entry *add_entry(Results *results, Entry *entry, const char *suite_path, const char *title) {
     tally_add(&results->tally, entry);
     SuiteResults *suite = find_suite(results, suite_path, title);
-    if (!suite || results->arena.failed) {
+    if (!suite || results->arena.failed)
         return NULL;
-    }
     tally_add(&suite->tally, entry);
     suite->duration_ms += entry->outcome.duration_ms;
     entry->suite = suite;
@@ -80,9 +76,8 @@ static const Entry *add_entry(Results *results, Entry *entry, const char *suite_
         entry->id = suite->path;
         entry->position = results->selected + results->tally.problems;
     }
-    if (results->keep_all || status_is_red(entry->outcome.status)) {
+    if (results->keep_all || status_is_red(entry->outcome.status))
         return keep(results, entry);
-    }
     results->latest = *entry;
     return &results->latest;
 }
@@ -139,41 +134,34 @@ static int compare_sizes(size_t left, size_t right) {
 static int compare_entries(const void *left_address, const void *right_address) {
     const Entry *left = *(const Entry *const *)left_address;
     const Entry *right = *(const Entry *const *)right_address;
-    if (left->suite != right->suite) {
+    if (left->suite != right->suite)
         return compare_sizes(left->suite->number, right->suite->number);
-    }
-    if (left->kind != right->kind) {
+    if (left->kind != right->kind)
         return compare_sizes(left->kind, right->kind);
-    }
     return left->position != right->position ? compare_sizes(left->position, right->position)
                                              : strcmp(left->id, right->id);
 }
 
 bool results_finish(Results *results, int64_t duration_ms) {
     results->duration_ms = duration_ms;
-    for (size_t i = 0; i < results->completed.count; i++) {
-        if (!LIST_PUSH(&results->listed, results->completed.items[i])) {
+    for (size_t index = 0; index < results->completed.count; index++)
+        if (!LIST_PUSH(&results->listed, results->completed.items[index]))
             return false;
-        }
-    }
-    if (results->listed.count > 1) {
+    if (results->listed.count > 1)
         qsort((void *)results->listed.items, results->listed.count, sizeof(const Entry *), compare_entries);
-    }
     return true;
 }
 
 size_t tally_red_tests(const Tally *tally) {
     size_t count = 0;
-    for (int status = 0; status < STATUS_COUNT; status++) {
+    for (int status = 0; status < STATUS_COUNT; status++)
         count += status_is_red((Status)status) ? tally->by_status[status] : 0;
-    }
     return count;
 }
 
 Verdict results_verdict(const Results *results) {
-    if (results->signal_number) {
+    if (results->signal_number)
         return VERDICT_INTERRUPTED;
-    }
     return tally_red_tests(&results->tally) || results->tally.problems ? VERDICT_FAILED : VERDICT_OK;
 }
 
@@ -183,11 +171,9 @@ const char *verdict_name(Verdict verdict) {
 
 int results_exit_code(const Results *results) {
     Verdict verdict = results_verdict(results);
-    if (verdict == VERDICT_INTERRUPTED) {
+    if (verdict == VERDICT_INTERRUPTED)
         return EXIT_SIGNAL_BASE + results->signal_number;
-    }
-    if (results->aborted) {
+    if (results->aborted)
         return EXIT_NOT_MADE;
-    }
     return verdict == VERDICT_FAILED ? EXIT_RED : EXIT_GREEN;
 }

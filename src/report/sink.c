@@ -11,11 +11,10 @@
 enum { DRAIN_SIZE = 64 * 1024 };
 
 static void note_failure(Sink *sink, int number) {
-    if (sink->inherited && sink->descriptor == STDOUT_FILENO && (number == EPIPE || number == EBADF)) {
+    if (sink->inherited && sink->descriptor == STDOUT_FILENO && (number == EPIPE || number == EBADF))
         sink->closed = true;
-    } else if (!sink->problem) {
+    else if (!sink->problem)
         sink->problem = number;
-    }
 }
 
 bool same_file(const struct stat *left, const struct stat *right) {
@@ -27,14 +26,11 @@ bool same_file(const struct stat *left, const struct stat *right) {
 static int standard_descriptor(const char *path) {
     struct stat named;
     struct stat standard;
-    if (stat(path, &named) != 0) {
+    if (stat(path, &named) != 0)
         return -1;
-    }
-    for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++) {
-        if (fstat(descriptor, &standard) == 0 && same_file(&named, &standard)) {
+    for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fstat(descriptor, &standard) == 0 && same_file(&named, &standard))
             return descriptor;
-        }
-    }
     return -1;
 }
 
@@ -54,9 +50,8 @@ void sink_open(Sink *sink, const char *path, SinkMode mode) {
     }
     int flags = O_WRONLY | O_CREAT | O_CLOEXEC | O_NOCTTY | (mode == SINK_APPEND ? O_APPEND : 0);
     sink->descriptor = open(path, flags, 0666);
-    if (sink->descriptor < 0 || fstat(sink->descriptor, &sink->identity) != 0) {
+    if (sink->descriptor < 0 || fstat(sink->descriptor, &sink->identity) != 0)
         note_failure(sink, errno);
-    }
 }
 
 bool sink_is_on_disk(const Sink *sink) {
@@ -68,9 +63,8 @@ bool sink_is_file(const Sink *sink, const struct stat *other) {
 }
 
 static void close_descriptor(Sink *sink) {
-    if (!sink->inherited && sink->descriptor >= 0 && close(sink->descriptor) != 0) {
+    if (!sink->inherited && sink->descriptor >= 0 && close(sink->descriptor) != 0)
         note_failure(sink, errno);
-    }
     sink->descriptor = -1;
 }
 
@@ -87,12 +81,10 @@ static bool prepare_replacement(Sink *sink) {
 }
 
 void sink_clear(Sink *sink) {
-    if (!sink_is_on_disk(sink) || sink->inherited || sink->mode == SINK_APPEND) {
+    if (!sink_is_on_disk(sink) || sink->inherited || sink->mode == SINK_APPEND)
         return;
-    }
-    if ((sink->mode == SINK_STREAM || !prepare_replacement(sink)) && ftruncate(sink->descriptor, 0) != 0) {
+    if ((sink->mode == SINK_STREAM || !prepare_replacement(sink)) && ftruncate(sink->descriptor, 0) != 0)
         note_failure(sink, errno);
-    }
 }
 
 static void open_temporary(Sink *sink) {
@@ -112,23 +104,19 @@ static void open_temporary(Sink *sink) {
 }
 
 void sink_flush(Sink *sink) {
-    if (sink->pending.failed) {
+    if (sink->pending.failed)
         note_failure(sink, ENOMEM);
-    }
-    if (sink->pending.length > 0 && !sink->problem && sink->target && sink->descriptor < 0) {
+    if (sink->pending.length > 0 && !sink->problem && sink->target && sink->descriptor < 0)
         open_temporary(sink);
-    }
     if (sink->pending.length > 0 && !sink->problem && !sink->closed &&
-        !descriptor_write(sink->descriptor, buffer_text(&sink->pending))) {
+        !descriptor_write(sink->descriptor, buffer_text(&sink->pending)))
         note_failure(sink, errno);
-    }
     buffer_clear(&sink->pending);
 }
 
 void sink_drain(Sink *sink) {
-    if (sink->pending.length >= DRAIN_SIZE) {
+    if (sink->pending.length >= DRAIN_SIZE)
         sink_flush(sink);
-    }
 }
 
 void sink_commit(Sink *sink) {
@@ -139,21 +127,18 @@ void sink_commit(Sink *sink) {
         sink_clear(sink);
     }
     close_descriptor(sink);
-    if (!sink->target || sink->problem) {
+    if (!sink->target || sink->problem)
         return;
-    }
-    if (rename(buffer_string(&sink->temporary), sink->target) == 0) {
+    if (rename(buffer_string(&sink->temporary), sink->target) == 0)
         buffer_free(&sink->temporary);
-    } else {
+    else
         note_failure(sink, errno);
-    }
 }
 
 void sink_close(Sink *sink) {
     close_descriptor(sink);
-    if (sink->temporary.length > 0 && !sink->temporary.failed) {
+    if (sink->temporary.length > 0 && !sink->temporary.failed)
         (void)unlink(buffer_string(&sink->temporary));
-    }
     buffer_free(&sink->temporary);
     buffer_free(&sink->pending);
     free(sink->target);
@@ -161,9 +146,8 @@ void sink_close(Sink *sink) {
 
 void stale_file_remove(const char *path) {
     struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return;
-    }
     Sink sink;
     sink_open(&sink, path, SINK_WHOLE);
     sink_clear(&sink);

@@ -22,9 +22,8 @@ typedef struct {
 } Reader;
 
 PRINTF_LIKE(2) static void refuse(Reader *reader, const char *format, ...) {
-    if (reader->failed) {
+    if (reader->failed)
         return;
-    }
     reader->failed = true;
     va_list arguments;
     va_start(arguments, format);
@@ -35,9 +34,8 @@ PRINTF_LIKE(2) static void refuse(Reader *reader, const char *format, ...) {
 // NULL if the key is absent or null, or holds something else.
 static const Data *get(Reader *reader, const Data *table, const char *key, DataType type) {
     const Data *value = data_get(table, key);
-    if (value && value->type != type && value->type != DATA_NULL) {
+    if (value && value->type != type && value->type != DATA_NULL)
         refuse(reader, "`%s` must be %s, not %s", key, data_type_name(type), data_type_name(value->type));
-    }
     return value && value->type == type ? value : NULL;
 }
 
@@ -59,9 +57,8 @@ static const char *keep(Reader *reader, const char *string) {
 
 static const char *require_string(Reader *reader, const Data *table, const char *key) {
     const char *string = get_string(reader, table, key, NULL);
-    if (!string) {
+    if (!string)
         refuse(reader, "`%s` is missing", key);
-    }
     return string ? string : "";
 }
 
@@ -95,8 +92,8 @@ typedef struct {
 // The items of an array, which must all be of one type.
 static Items get_items(Reader *reader, const Data *table, const char *key, DataType type) {
     const Data *array = get(reader, table, key, DATA_ARRAY);
-    for (size_t i = 0; array && i < array->array.count; i++) {
-        if (array->array.items[i].type != type) {
+    for (size_t index = 0; array && index < array->array.count; index++) {
+        if (array->array.items[index].type != type) {
             refuse(reader, "each item of `%s` must be %s", key, data_type_name(type));
             return (Items){0};
         }
@@ -114,27 +111,25 @@ static void *room_for(Reader *reader, Items *items, size_t size) {
 static Lines get_lines(Reader *reader, const Data *table, const char *key) {
     Items items = get_items(reader, table, key, DATA_STRING);
     Text *lines = room_for(reader, &items, sizeof(Text));
-    for (size_t i = 0; i < items.count; i++) {
-        lines[i] = items.items[i].text;
-    }
+    for (size_t index = 0; index < items.count; index++)
+        lines[index] = items.items[index].text;
     return (Lines){lines, items.count};
 }
 
 static Strings keep_strings(Reader *reader, const Data *table, const char *key) {
     Items items = get_items(reader, table, key, DATA_STRING);
     const char **strings = ARENA_NEW(&reader->report->arena, const char *, items.count);
-    for (size_t i = 0; strings && i < items.count; i++) {
-        strings[i] = keep(reader, items.items[i].text.bytes);
-    }
+    for (size_t index = 0; strings && index < items.count; index++)
+        strings[index] = keep(reader, items.items[index].text.bytes);
     return (Strings){strings, strings ? items.count : 0};
 }
 
 static Message read_message(Reader *reader, const Data *object) {
     Items items = get_items(reader, object, "headers", DATA_TABLE);
     Header *headers = room_for(reader, &items, sizeof(Header));
-    for (size_t i = 0; i < items.count; i++) {
-        headers[i] =
-            (Header){get_text(reader, &items.items[i], "name"), get_text(reader, &items.items[i], "value")};
+    for (size_t index = 0; index < items.count; index++) {
+        headers[index] = (Header){get_text(reader, &items.items[index], "name"),
+                                  get_text(reader, &items.items[index], "value")};
     }
     return (Message){
         .headers = {.items = headers, .count = items.count},
@@ -174,9 +169,8 @@ static ShownPlace read_place(Reader *reader, const Data *object) {
 static Evidence read_evidence(Reader *reader, const Data *object) {
     Items items = get_items(reader, object, "exchanges", DATA_TABLE);
     ShownExchange *exchanges = room_for(reader, &items, sizeof(ShownExchange));
-    for (size_t i = 0; i < items.count; i++) {
-        exchanges[i] = read_exchange(reader, &items.items[i]);
-    }
+    for (size_t index = 0; index < items.count; index++)
+        exchanges[index] = read_exchange(reader, &items.items[index]);
     return (Evidence){
         .message = get_text(reader, object, "message"),
         .place = read_place(reader, object),
@@ -213,11 +207,9 @@ static const Test *read_identity(Reader *reader, const Data *object) {
 
 static Status read_status(Reader *reader, const Data *object) {
     const char *name = require_string(reader, object, "status");
-    for (int status = 0; status < STATUS_COUNT; status++) {
-        if (strcmp(name, status_name((Status)status)) == 0) {
+    for (int status = 0; status < STATUS_COUNT; status++)
+        if (strcmp(name, status_name((Status)status)) == 0)
             return (Status)status;
-        }
-    }
     refuse(reader, "`%s` is not a status", name);
     return STATUS_FAILED;
 }
@@ -234,9 +226,8 @@ static void read_test(Reader *reader, const Data *object) {
         data_get(object, "attempts") ? get_int(reader, object, "attempts") : outcome.status != STATUS_SKIPPED;
     outcome.worker = get_int(reader, object, "worker");
     outcome.rerun = get_text(reader, object, "rerun");
-    if (reader->failed) {
+    if (reader->failed)
         buffer_printf(reader->error, " in test number %zu", reader->report->outcomes.count + 1);
-    }
     StoredReport *report = reader->report;
     bool kept = outcome_copy_into(&outcome, &report->arena) && LIST_PUSH(&report->outcomes, outcome);
     report->arena.failed |= !kept;
@@ -257,9 +248,8 @@ static Shard read_shard(Reader *reader, const Data *object) {
     Shard shard = {.index = get_int(reader, object, "index")};
     shard.count = get_int(reader, object, "count");
     shard.partition = keep(reader, get_string(reader, object, "partition", ""));
-    if (object && (shard.index < 1 || shard.index > shard.count)) {
+    if (object && (shard.index < 1 || shard.index > shard.count))
         refuse(reader, "there is no shard %d/%d", shard.index, shard.count);
-    }
     return shard;
 }
 
@@ -272,9 +262,8 @@ static void read_summary(Reader *reader, const Data *object) {
     report->interrupted = get_bool(reader, object, "interrupted", false);
     report->shard = read_shard(reader, get(reader, object, "shard", DATA_TABLE));
     Items errors = get_items(reader, object, "errors", DATA_TABLE);
-    for (size_t i = 0; i < errors.count; i++) {
-        read_error(reader, &errors.items[i]);
-    }
+    for (size_t index = 0; index < errors.count; index++)
+        read_error(reader, &errors.items[index]);
 }
 
 static bool going_well(const Reader *reader) {
@@ -287,28 +276,25 @@ static void refuse_document(Reader *reader, const Buffer *cause) {
 
 // The data lasts until the next call. `line` is 0 for a piece of a document.
 static bool parse_json(Reader *reader, Text source, size_t line, Data *data) {
-    if (!going_well(reader)) {
+    if (!going_well(reader))
         return false;
-    }
     arena_free(&reader->scratch);
     Buffer cause = {0};
     bool parsed = data_from_json(&reader->scratch, source, data, &cause);
-    if (!parsed && line) {
+    if (!parsed && line)
         refuse(reader, "it is truncated or damaged: line %zu is not JSON (%s)", line, error_message(&cause));
-    } else if (!parsed) {
+    else if (!parsed)
         refuse_document(reader, &cause);
-    }
     buffer_free(&cause);
     return parsed;
 }
 
 static void read_head(Reader *reader, const Data *document) {
     const char *schema = get_string(reader, document, "schema", NULL);
-    if (!schema) {
+    if (!schema)
         refuse(reader, "it is no snag report: it has no `schema`");
-    } else if (strcmp(schema, REPORT_SCHEMA) != 0) {
+    else if (strcmp(schema, REPORT_SCHEMA) != 0)
         refuse(reader, "its schema is `%s`, and this snag reads `" REPORT_SCHEMA "`", schema);
-    }
     read_summary(reader, get(reader, document, "summary", DATA_TABLE));
     (void)get(reader, document, "tests", DATA_ARRAY);
 }
@@ -317,18 +303,16 @@ static void read_document(Reader *reader, Text source) {
     JsonPieces pieces = {0};
     Buffer cause = {0};
     Data data;
-    if (!json_take_apart(source, "tests", &pieces, &cause)) {
+    if (!json_take_apart(source, "tests", &pieces, &cause))
         refuse_document(reader, &cause);
-    } else if (parse_json(reader, buffer_text(&pieces.rest), 0, &data)) {
+    else if (parse_json(reader, buffer_text(&pieces.rest), 0, &data))
         read_head(reader, &data);
-    }
-    for (size_t i = 0; i < pieces.items.count && parse_json(reader, pieces.items.items[i], 0, &data); i++) {
-        if (data.type != DATA_TABLE) {
+    for (size_t index = 0;
+         index < pieces.items.count && parse_json(reader, pieces.items.items[index], 0, &data); index++)
+        if (data.type != DATA_TABLE)
             refuse(reader, "each item of `tests` must be a table");
-        } else {
+        else
             read_test(reader, &data);
-        }
-    }
     json_pieces_free(&pieces);
     buffer_free(&cause);
 }
@@ -337,17 +321,15 @@ static void read_lines(Reader *reader, Text source) {
     Text line;
     for (size_t number = 1; going_well(reader) && text_split(&source, '\n', &line); number++) {
         Data object;
-        if (text_trim(line).length == 0 || !parse_json(reader, line, number, &object)) {
+        if (text_trim(line).length == 0 || !parse_json(reader, line, number, &object))
             continue;
-        }
         const char *type = get_string(reader, &object, "type", NULL);
-        if (reader->has_summary) {
+        if (reader->has_summary)
             refuse(reader, "line %zu comes after the summary; give each report as a file of its own", number);
-        } else if (!type) {
+        else if (!type)
             read_test(reader, &object);
-        } else if (strcmp(type, "summary") == 0) {
+        else if (strcmp(type, "summary") == 0)
             read_summary(reader, &object);
-        }
     }
 }
 
@@ -370,22 +352,18 @@ static bool is_jsonl(Text source) {
 bool stored_report_parse(Text source, StoredReport *report, Buffer *error) {
     Reader reader = {.report = report, .error = error};
     source = utf8_without_byte_order_mark(source);
-    if (utf8_valid_length(source) < source.length) {
+    if (utf8_valid_length(source) < source.length)
         return fail_with(error, "it is truncated, or is not UTF-8");
-    }
-    if (is_jsonl(text_trim(source))) {
+    if (is_jsonl(text_trim(source)))
         read_lines(&reader, source);
-    } else {
+    else
         read_document(&reader, source);
-    }
     bool read = going_well(&reader);
     arena_free(&reader.scratch);
-    if (!read) {
+    if (!read)
         return reader.failed ? false : fail_out_of_memory(error);
-    }
-    if (!reader.has_summary) {
+    if (!reader.has_summary)
         return fail_with(error, "it is truncated: it has no summary");
-    }
     return (size_t)reader.total == report->outcomes.count ||
            fail_with(error, "it is truncated or damaged: its summary counts %zu tests, but it holds %zu",
                      (size_t)reader.total, report->outcomes.count);
@@ -396,9 +374,8 @@ bool stored_report_read(const char *path, StoredReport *report, Buffer *error) {
     Buffer cause = {0};
     bool read = file_read(path, REPORT_FILE_LIMIT, &content, &cause) &&
                 stored_report_parse(buffer_text(&content), report, &cause);
-    if (!read) {
+    if (!read)
         fail_with(error, "cannot read report %s: %s", path, error_message(&cause));
-    }
     buffer_free(&content);
     buffer_free(&cause);
     return read;
@@ -411,9 +388,8 @@ void stored_report_free(StoredReport *report) {
 }
 
 bool outcome_needs_rerun(const Outcome *outcome) {
-    if (outcome->status != STATUS_SKIPPED) {
+    if (outcome->status != STATUS_SKIPPED)
         return status_is_red(outcome->status);
-    }
     // Older reports count one attempt for a test that never started.
     Text reason = outcome->evidence.message;
     return outcome->attempts == 0 || text_is(reason, SKIPPED_INTERRUPTED) ||

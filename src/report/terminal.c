@@ -12,9 +12,8 @@
 enum { WIDEST_EXCERPT = 160, NARROWEST_EXCERPT = 16 };
 
 bool color_wanted(ColorChoice choice, int descriptor) {
-    if (choice != COLOR_AUTO) {
+    if (choice != COLOR_AUTO)
         return choice == COLOR_ALWAYS;
-    }
     const char *no_color = getenv("NO_COLOR");
     return (!no_color || !*no_color) && isatty(descriptor);
 }
@@ -29,9 +28,8 @@ void buffer_add_ink(Buffer *out, Ink ink, bool color) {
         [INK_RED] = "\x1b[31m", [INK_GREEN] = "\x1b[32m", [INK_YELLOW] = "\x1b[33m", [INK_CYAN] = "\x1b[36m",
         [INK_BOLD] = "\x1b[1m", [INK_DIM] = "\x1b[2m",    [INK_PLAIN] = "\x1b[0m",
     };
-    if (color) {
+    if (color)
         buffer_add_string(out, codes[ink]);
-    }
 }
 
 void buffer_add_inked(Buffer *out, const char *string, Ink ink, bool color) {
@@ -59,9 +57,8 @@ static size_t next_width(Text text, size_t *offset) {
 
 size_t text_columns(Text text) {
     size_t columns = 0;
-    for (size_t offset = 0; offset < text.length;) {
+    for (size_t offset = 0; offset < text.length;)
         columns += next_width(text, &offset);
-    }
     return columns;
 }
 
@@ -69,18 +66,16 @@ Text text_fit_columns(Text text, size_t columns) {
     size_t end = 0;
     for (size_t offset = 0, used = 0; offset < text.length; end = offset) {
         used += next_width(text, &offset);
-        if (used > columns) {
+        if (used > columns)
             break;
-        }
     }
     return text_slice(text, 0, end);
 }
 
 Text text_take_row(Text *line, size_t columns) {
     size_t end = text_fit_columns(*line, columns).length;
-    while (end > 0 && end < line->length && line->bytes[end] != ' ') {
+    while (end > 0 && end < line->length && line->bytes[end] != ' ')
         end--;
-    }
     Text row = text_trim(text_slice(*line, 0, end)).length ? text_slice(*line, 0, end) : *line;
     *line = text_slice(*line, row.length + 1, line->length);
     return row;
@@ -88,9 +83,8 @@ Text text_take_row(Text *line, size_t columns) {
 
 // The offset that lies `count` characters on, or the end of the text.
 static size_t skip_characters(Text text, size_t offset, size_t count) {
-    for (; count > 0 && offset < text.length; count--) {
+    for (; count > 0 && offset < text.length; count--)
         (void)utf8_next(text, &offset);
-    }
     return offset;
 }
 
@@ -106,9 +100,8 @@ static bool escape_for_excerpt(Buffer *out, uint32_t character) {
 // Drops characters from the start of well-formed text until it fits.
 static Text end_that_fits(Text text, size_t columns) {
     size_t offset = 0;
-    for (size_t width = text_columns(text); width > columns;) {
+    for (size_t width = text_columns(text); width > columns;)
         width -= next_width(text, &offset);
-    }
     return text_slice(text, offset, text.length);
 }
 
@@ -141,9 +134,8 @@ void buffer_add_fitted_excerpt(Buffer *out, const char *prefix, Text line, Posit
 
     size_t margin = strlen(prefix) + gutter_width;
     size_t room = WIDEST_EXCERPT;
-    if (columns && columns < margin + room) {
+    if (columns && columns < margin + room)
         room = columns > margin + NARROWEST_EXCERPT ? columns - margin : NARROWEST_EXCERPT;
-    }
 
     // The line is measured as it will be shown, with its tabs and control characters spelt out.
     size_t caret = skip_characters(line, 0, position.column ? position.column - 1 : 0);

@@ -11,17 +11,17 @@ enum { TEST_COUNT = 10 };
 static const char *order(const uint64_t *seed, const char *serial, char names[TEST_COUNT + 1]) {
     Test tests[TEST_COUNT] = {0};
     PlannedTest planned[TEST_COUNT] = {0};
-    for (int i = 0; i < TEST_COUNT; i++) {
-        tests[i].parallel_safe = !strchr(serial, 'a' + i);
-        planned[i].test = &tests[i];
+    for (int index = 0; index < TEST_COUNT; index++) {
+        tests[index].parallel_safe = !strchr(serial, 'a' + index);
+        planned[index].test = &tests[index];
     }
     Plan plan = {.tests = planned, .count = TEST_COUNT};
     if (seed)
         plan_shuffle(&plan, *seed);
     assert_true(plan_split_phases(&plan));
     assert_int_equal(plan.serial_count, strlen(serial));
-    for (int i = 0; i < TEST_COUNT; i++)
-        names[i] = (char)('a' + (planned[i].test - tests));
+    for (int index = 0; index < TEST_COUNT; index++)
+        names[index] = (char)('a' + (planned[index].test - tests));
     names[TEST_COUNT] = '\0';
     return names;
 }

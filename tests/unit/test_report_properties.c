@@ -65,12 +65,11 @@ static Text noise(Sample *sample) {
         "é",
     };
     Buffer text = {0};
-    for (size_t count = below(sample, MOST_PIECES); count > 0; count--) {
+    for (size_t count = below(sample, MOST_PIECES); count > 0; count--)
         if (below(sample, 3) == 0)
             buffer_add_byte(&text, (char)below(sample, 256));
         else
             buffer_add_string(&text, pieces[below(sample, COUNT_OF(pieces))]);
-    }
     Text kept = arena_text(&sample->arena, buffer_text(&text));
     buffer_free(&text);
     return kept;
@@ -113,20 +112,20 @@ static Evidence noisy_evidence(Sample *sample) {
 
 static void invent_run(Sample *sample) {
     sample->suite = (Suite){.path = noise(sample).bytes, .title = noise(sample).bytes};
-    for (size_t i = 0; i < TEST_COUNT; i++) {
-        sample->tests[i] = (Test){.suite = &sample->suite,
-                                  .qualified_id = noise(sample).bytes,
-                                  .position = i,
-                                  .id = noise(sample).bytes,
-                                  .name = noise(sample).bytes,
-                                  .script = noise(sample).bytes};
-        sample->selection[i] = &sample->tests[i];
-        sample->outcomes[i] = (Outcome){.test = &sample->tests[i],
-                                        .status = (Status)i,
-                                        .evidence = noisy_evidence(sample),
-                                        .warnings = noisy_lines(sample),
-                                        .earlier_failures = noisy_lines(sample),
-                                        .worker = (int)i};
+    for (size_t index = 0; index < TEST_COUNT; index++) {
+        sample->tests[index] = (Test){.suite = &sample->suite,
+                                      .qualified_id = noise(sample).bytes,
+                                      .position = index,
+                                      .id = noise(sample).bytes,
+                                      .name = noise(sample).bytes,
+                                      .script = noise(sample).bytes};
+        sample->selection[index] = &sample->tests[index];
+        sample->outcomes[index] = (Outcome){.test = &sample->tests[index],
+                                            .status = (Status)index,
+                                            .evidence = noisy_evidence(sample),
+                                            .warnings = noisy_lines(sample),
+                                            .earlier_failures = noisy_lines(sample),
+                                            .worker = (int)index};
     }
     sample->error = (StageError){.stage = "after_all",
                                  .suite_path = sample->suite.path,
@@ -140,8 +139,8 @@ static int send_events(Sample *sample, Strings files) {
         reports_open(&(ReportOptions){.files = files, .verbosity = VERBOSITY_EXCHANGES}, &error);
     assert_non_null(reports);
     reports_run_started(reports, sample->selection, TEST_COUNT);
-    for (size_t i = 0; i < TEST_COUNT; i++)
-        reports_test_finished(reports, &sample->outcomes[i]);
+    for (size_t index = 0; index < TEST_COUNT; index++)
+        reports_test_finished(reports, &sample->outcomes[index]);
     reports_stage_failed(reports, &sample->error);
     reports_run_finished(reports, 1, 0);
     return reports_close(reports, &error);
@@ -152,8 +151,8 @@ static void write_reports(Sample *sample) {
     char directory[] = "/tmp/snag-reports-XXXXXX";
     assert_non_null(mkdtemp(directory));
     const char *files[FORMAT_COUNT];
-    for (int i = 0; i < FORMAT_COUNT; i++)
-        files[i] = arena_printf(&sample->arena, "%s:%s/%d", format_names[i], directory, i);
+    for (int index = 0; index < FORMAT_COUNT; index++)
+        files[index] = arena_printf(&sample->arena, "%s:%s/%d", format_names[index], directory, index);
 
     int saved = dup(STDOUT_FILENO);
     int nowhere = open("/dev/null", O_WRONLY);
@@ -164,9 +163,9 @@ static void write_reports(Sample *sample) {
     close(nowhere);
     assert_int_equal(code, EXIT_RED);
 
-    for (int i = 0; i < FORMAT_COUNT; i++) {
-        const char *path = strchr(files[i], ':') + 1;
-        assert_true(file_read(path, SOURCE_FILE_LIMIT, &sample->reports[i], &(Buffer){0}));
+    for (int index = 0; index < FORMAT_COUNT; index++) {
+        const char *path = strchr(files[index], ':') + 1;
+        assert_true(file_read(path, SOURCE_FILE_LIMIT, &sample->reports[index], &(Buffer){0}));
         unlink(path);
     }
     assert_int_equal(rmdir(directory), 0);
@@ -215,14 +214,14 @@ static void assert_matches(const Sample *samples, Format format, const char *pat
 
 static void every_report_is_utf8_without_control_characters(void **state) {
     const Sample *samples = *state;
-    for (int i = 0; i < SEEDS * FORMAT_COUNT; i++) {
-        Text report = buffer_text(&samples[i / FORMAT_COUNT].reports[i % FORMAT_COUNT]);
+    for (int index = 0; index < SEEDS * FORMAT_COUNT; index++) {
+        Text report = buffer_text(&samples[index / FORMAT_COUNT].reports[index % FORMAT_COUNT]);
         assert_int_equal(utf8_valid_length(report), report.length);
         for (size_t offset = 0; offset < report.length;) {
             uint32_t character = utf8_next(report, &offset);
             if (character != '\n' && character_is_control(character))
-                fail_msg("seed %d: U+%04X in %s", i / FORMAT_COUNT, character,
-                         format_names[i % FORMAT_COUNT]);
+                fail_msg("seed %d: U+%04X in %s", index / FORMAT_COUNT, character,
+                         format_names[index % FORMAT_COUNT]);
         }
     }
 }
@@ -244,10 +243,10 @@ static void assert_repaired(Text actual, Text original) {
 }
 
 static void json_and_jsonl_read_back_as_they_were_written(void **state) {
-    for (int i = 0; i < SEEDS * 2; i++) {
-        const Sample *sample = (const Sample *)*state + (i / 2);
+    for (int index = 0; index < SEEDS * 2; index++) {
+        const Sample *sample = (const Sample *)*state + (index / 2);
         StoredReport stored = {0};
-        assert_true(stored_report_parse(buffer_text(&sample->reports[i % 2 ? FORMAT_JSON : FORMAT_JSONL]),
+        assert_true(stored_report_parse(buffer_text(&sample->reports[index % 2 ? FORMAT_JSON : FORMAT_JSONL]),
                                         &stored, &(Buffer){0}));
         assert_int_equal(stored.outcomes.count, TEST_COUNT);
         for (size_t j = 0; j < TEST_COUNT; j++) {

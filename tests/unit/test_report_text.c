@@ -97,9 +97,8 @@ static void an_excerpt_never_wraps_on_a_terminal(void **state) {
         Buffer out = {0};
         buffer_add_fitted_excerpt(&out, " ", line, (Position){12, column}, false, 40);
         Text rest = lines_start(buffer_text(&out));
-        for (Text shown; lines_next(&rest, &shown);) {
+        for (Text shown; lines_next(&rest, &shown);)
             assert_int_equal(text_fit_columns(shown, 40).length, shown.length);
-        }
         buffer_free(&out);
     }
 }

@@ -84,8 +84,8 @@ static void each_spelling_becomes_one_mask(void **state) {
         "cMOkInNzICYv8J%2BYgA%3D%3D",
         "70c3a422737320262ff09f9880",
     };
-    for (size_t i = 0; i < COUNT_OF(spellings); i++)
-        assert_string_equal(masked(*state, spellings[i]), "***");
+    for (size_t index = 0; index < COUNT_OF(spellings); index++)
+        assert_string_equal(masked(*state, spellings[index]), "***");
 }
 
 static void a_secret_from_a_file_is_found_trimmed_and_line_by_line(void **state) {
@@ -139,12 +139,12 @@ static void names_are_read_as_words(void **state) {
         "",          "bypass", "passenger", "tokenizer",  "max_tokens",
         "secretary", "key",    "api",       "api_monkey", "upward",
     };
-    for (size_t i = 0; i < COUNT_OF(sensitive); i++)
-        if (!name_is_sensitive(text_of(sensitive[i])))
-            fail_msg("%s is sensitive", sensitive[i]);
-    for (size_t i = 0; i < COUNT_OF(harmless); i++)
-        if (name_is_sensitive(text_of(harmless[i])))
-            fail_msg("%s is harmless", harmless[i]);
+    for (size_t index = 0; index < COUNT_OF(sensitive); index++)
+        if (!name_is_sensitive(text_of(sensitive[index])))
+            fail_msg("%s is sensitive", sensitive[index]);
+    for (size_t index = 0; index < COUNT_OF(harmless); index++)
+        if (name_is_sensitive(text_of(harmless[index])))
+            fail_msg("%s is harmless", harmless[index]);
     assert_true(name_has_word(TEXT("STRIPE_KEY"), TEXT("key")));
     assert_false(name_has_word(TEXT("KEYBOARD"), TEXT("key")));
 }
@@ -172,8 +172,8 @@ static void bodies_and_urls_are_masked_by_name(void **state) {
          "--b\r\nContent-Disposition: form-data; name=\"pw\"\r\n\r\n***\r\n--b\r\n"
          "Content-Disposition: form-data; name=\"a\"\r\n\r\nz\r\n--b--\r\n"},
     };
-    for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_string_equal(masked_body(*state, cases[i][0]), cases[i][1]);
+    for (size_t index = 0; index < COUNT_OF(cases); index++)
+        assert_string_equal(masked_body(*state, cases[index][0]), cases[index][1]);
 }
 
 static void headers_are_masked_by_name(void **state) {
@@ -229,8 +229,8 @@ static void add_random_secret(uint64_t *seed, Buffer *out) {
 
 // Each encoder escapes what it must, and some of the rest as the seed has it.
 static void encode_percent(uint64_t *seed, Text text, Buffer *out) {
-    for (size_t i = 0; i < text.length; i++) {
-        unsigned char byte = (unsigned char)text.bytes[i];
+    for (size_t index = 0; index < text.length; index++) {
+        unsigned char byte = (unsigned char)text.bytes[index];
         if (byte == ' ' && draw(seed, 2))
             buffer_add_byte(out, '+');
         else if (byte == '%' || byte >= 0x80 || (!isalnum(byte) && draw(seed, 3)))
@@ -298,16 +298,16 @@ static void no_layers_of_escapes_hide_a_secret(void **state) {
 static size_t encode_among_other_bytes(uint64_t *seed, Text secret, Buffer *digits) {
     Buffer bytes = {0};
     size_t lead = draw(seed, 7);
-    for (size_t i = 0; i < lead; i++)
+    for (size_t index = 0; index < lead; index++)
         buffer_add_byte(&bytes, (char)draw(seed, 256));
     buffer_add(&bytes, secret);
-    for (size_t i = draw(seed, 7); i > 0; i--)
+    for (size_t index = draw(seed, 7); index > 0; index--)
         buffer_add_byte(&bytes, (char)draw(seed, 256));
     buffer_add_base64(digits, buffer_text(&bytes));
     buffer_free(&bytes);
-    for (size_t i = draw(seed, 2) ? 0 : digits->length; i < digits->length; i++)
-        if (digits->bytes[i] == '+' || digits->bytes[i] == '/')
-            digits->bytes[i] = digits->bytes[i] == '+' ? '-' : '_';
+    for (size_t index = draw(seed, 2) ? 0 : digits->length; index < digits->length; index++)
+        if (digits->bytes[index] == '+' || digits->bytes[index] == '/')
+            digits->bytes[index] = digits->bytes[index] == '+' ? '-' : '_';
     return digits->length - (8 * (lead + secret.length) / 6 - (8 * lead + 5) / 6);
 }
 
@@ -341,8 +341,8 @@ static void needles_cover_what_a_plain_search_covers(void **state) {
     uint64_t seed = 7;
     for (int round = 0; round < 500; round++) {
         char text[LENGTH];
-        for (size_t i = 0; i < LENGTH; i++)
-            text[i] = draw(&seed, 2 + round % 20) ? 'a' : 'b';
+        for (size_t index = 0; index < LENGTH; index++)
+            text[index] = draw(&seed, 2 + round % 20) ? 'a' : 'b';
 
         Needles needles = {0};
         bool expected[LENGTH] = {0};

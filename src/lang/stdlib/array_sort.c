@@ -37,10 +37,9 @@ static uint32_t kind_of(Value value) {
 
 static bool check_sortable(Call *call, const Array *array) {
     uint32_t kind = kind_of(array->items[0]);
-    for (size_t index = 1; index < array->count; index++) {
+    for (size_t index = 1; index < array->count; index++)
         if (kind_of(array->items[index]) != kind)
             return vm_fail_function_not_found(call->vm, "elements of different types cannot be sorted");
-    }
     if (kind > TYPE_CHAR && kind != TYPE_STRING)
         return vm_fail_function_not_found(call->vm, "elements of %s cannot be sorted",
                                           value_type_name(array->items[0]));

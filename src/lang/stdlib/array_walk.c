@@ -74,10 +74,9 @@ static bool index_of_match(Call *call) {
 }
 
 static bool names_a_callback(Call *call, Value value) {
-    for (size_t arity = 0; value.type == TYPE_STRING && arity <= 2; arity++) {
+    for (size_t arity = 0; value.type == TYPE_STRING && arity <= 2; arity++)
         if (vm_has_function(call->vm, value_text(value), arity))
             return true;
-    }
     return false;
 }
 
@@ -126,10 +125,9 @@ static bool map(Call *call) {
     Walk walk;
     if (!start_items(&walk, call) || !array_new(call->heap, walk.container.array->count, &call->result))
         return false;
-    for (size_t index = 0; index < walk.container.array->count; index++) {
+    for (size_t index = 0; index < walk.container.array->count; index++)
         if (!visit(&walk, index) || !array_push(call->heap, call->result.array, value_take(walk.answer)))
             return false;
-    }
     return true;
 }
 

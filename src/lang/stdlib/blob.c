@@ -55,11 +55,10 @@ static bool to_array(Call *call) {
     Value blob = call->arguments[0];
     if (!array_new(call->heap, length_of(blob), &call->result))
         return false;
-    for (size_t index = 0; index < length_of(blob); index++) {
+    for (size_t index = 0; index < length_of(blob); index++)
         if (!heap_charge(call->heap, 1) ||
             !array_push(call->heap, call->result.array, value_int(bytes_of(blob)[index])))
             return false;
-    }
     return true;
 }
 

@@ -9,10 +9,9 @@ static bool change_ascii(Call *call, Text text, LetterCase target) {
         return false;
     char first = target == CASE_UPPER ? 'a' : 'A';
     char *bytes = call->result.string->bytes;
-    for (size_t offset = 0; offset < text.length; offset++) {
+    for (size_t offset = 0; offset < text.length; offset++)
         if (bytes[offset] >= first && bytes[offset] <= first + ('z' - 'a'))
             bytes[offset] ^= ASCII_CASE_BIT;
-    }
     return true;
 }
 

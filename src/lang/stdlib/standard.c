@@ -11,9 +11,8 @@ static const NativeTable *const tables[] = {
 };
 
 bool library_add_standard(Library *library) {
-    for (size_t index = 0; index < COUNT_OF(tables); index++) {
+    for (size_t index = 0; index < COUNT_OF(tables); index++)
         if (!library_add_table(library, tables[index]))
             return false;
-    }
     return true;
 }

@@ -129,11 +129,10 @@ static bool to_chars(Call *call) {
     Text text = value_text(call->arguments[0]);
     if (!array_new(call->heap, call->arguments[0].string->characters, &call->result))
         return false;
-    for (size_t offset = 0; offset < text.length;) {
+    for (size_t offset = 0; offset < text.length;)
         if (!heap_charge(call->heap, 1) ||
             !array_push(call->heap, call->result.array, value_char(utf8_next(text, &offset))))
             return false;
-    }
     return true;
 }
 

@@ -72,10 +72,9 @@ static bool has_case(uint32_t character) {
 // Accents, and the punctuation that may stand inside a word.
 static bool is_case_ignorable(uint32_t character) {
     static const uint32_t punctuation[] = {'\'', '.', ':', 0xB7, 0x387, 0x2018, 0x2019, 0x2024, 0x2027};
-    for (size_t index = 0; index < COUNT_OF(punctuation); index++) {
+    for (size_t index = 0; index < COUNT_OF(punctuation); index++)
         if (character == punctuation[index])
             return true;
-    }
     utf8proc_category_t category = category_of(character);
     return category == UTF8PROC_CATEGORY_MN || category == UTF8PROC_CATEGORY_ME ||
            category == UTF8PROC_CATEGORY_CF || category == UTF8PROC_CATEGORY_LM ||

@@ -43,18 +43,16 @@ static void add_place(Report *report, const Entry *entry) {
     add_workspace_path(path, place->file ? place->file : entry->suite->path);
     buffer_add_string(report->out, "file=");
     buffer_add_escaped(report->out, buffer_text(path), escape_for_property);
-    if (place->file && place->position.line) {
+    if (place->file && place->position.line)
         buffer_printf(report->out, ",line=%u,col=%u", place->position.line, place->position.column);
-    }
     buffer_add_byte(report->out, ',');
 }
 
 static void add_annotation(Report *report, const Entry *entry) {
     Buffer *out = report->out;
     buffer_add_string(out, "::error ");
-    if (entry->kind != ENTRY_INTERRUPT) {
+    if (entry->kind != ENTRY_INTERRUPT)
         add_place(report, entry);
-    }
     buffer_add_string(out, "title=");
     buffer_add_escaped(out, text_of(entry->name), escape_for_property);
     buffer_add_string(out, "::");
@@ -72,9 +70,9 @@ static void finish(Report *report) {
     human_add_failures(report);
     buffer_printf(report->out, "::%s::\n", report->token);
     const Entries *entries = &report->results->listed;
-    for (size_t i = 0; i < entries->count; i++) {
-        if (status_is_red(entries->items[i]->outcome.status)) {
-            add_annotation(report, entries->items[i]);
+    for (size_t index = 0; index < entries->count; index++) {
+        if (status_is_red(entries->items[index]->outcome.status)) {
+            add_annotation(report, entries->items[index]);
             sink_drain(&report->sink);
         }
     }
@@ -87,13 +85,12 @@ const Renderer github_renderer = {
 static bool escape_for_markdown(Buffer *out, uint32_t character) {
     // After a letter or digit an underscore cannot open emphasis.
     bool inside_word = character == '_' && out->length && isalnum((unsigned char)out->bytes[out->length - 1]);
-    if (character_is_control(character)) {
+    if (character_is_control(character))
         buffer_add_string(out, character == '\n' ? "<br>" : " ");
-    } else if (character < 0x80 && strchr("\\`*_~[]<>&|$", (int)character) && !inside_word) {
+    else if (character < 0x80 && strchr("\\`*_~[]<>&|$", (int)character) && !inside_word)
         buffer_printf(out, "&#%u;", character);
-    } else {
+    else
         return false;
-    }
     return true;
 }
 
@@ -106,20 +103,18 @@ static void add_cell(Buffer *out, Text text) {
 
 static void add_failure_rows(Buffer *out, const Entries *entries) {
     size_t rows = 0;
-    for (size_t i = 0; i < entries->count; i++) {
-        const Entry *entry = entries->items[i];
-        if (!status_is_red(entry->outcome.status) || ++rows > SUMMARY_ROWS) {
+    for (size_t index = 0; index < entries->count; index++) {
+        const Entry *entry = entries->items[index];
+        if (!status_is_red(entry->outcome.status) || ++rows > SUMMARY_ROWS)
             continue;
-        }
         buffer_add_string(out, rows == 1 ? "| Failure | Suite | Message |\n|---|---|---|\n" : "");
         add_cell(out, text_of(entry->name));
         add_cell(out, text_of(entry->suite->title));
         add_cell(out, entry->outcome.evidence.message);
         buffer_add_string(out, "|\n");
     }
-    if (rows > SUMMARY_ROWS) {
+    if (rows > SUMMARY_ROWS)
         buffer_printf(out, "\nThe log has %zu more.\n", rows - SUMMARY_ROWS);
-    }
     buffer_add_string(out, rows ? "\n" : "");
 }
 
@@ -128,9 +123,8 @@ static void finish_summary(Report *report) {
     Buffer *out = report->out;
     buffer_printf(out, "\n### snag: %s\n\n", verdict_name(results_verdict(results)));
     buffer_add_string(out, "| Passed | Failed | Timed out | Skipped | Time |\n|--:|--:|--:|--:|--:|\n");
-    for (int status = 0; status < STATUS_COUNT; status++) {
+    for (int status = 0; status < STATUS_COUNT; status++)
         buffer_printf(out, "| %zu ", results->tally.by_status[status]);
-    }
     buffer_add_string(out, "| ");
     buffer_add_milliseconds(out, results->duration_ms);
     buffer_add_string(out, " |\n\n");

@@ -20,9 +20,8 @@ static const unsigned char script[] = {
 
 // For JSON inside a script element, which `</script` would end and `<!--` would keep open.
 static bool escape_for_script(Buffer *out, uint32_t character) {
-    if (character == '<') {
+    if (character == '<')
         buffer_add_string(out, "\\u003c");
-    }
     return character == '<';
 }
 
@@ -42,12 +41,12 @@ static void add_plain_account(Report *report) {
     const Entries *entries = &report->results->listed;
     Block block = {.out = report_scratch(report), .indent = 2};
     human_add_summary(block.out, report->results, false);
-    for (size_t i = 0, shown = 0; i < entries->count && shown < PLAIN_FAILURES; i++) {
-        if (status_is_red(entries->items[i]->outcome.status)) {
+    for (size_t index = 0, shown = 0; index < entries->count && shown < PLAIN_FAILURES; index++) {
+        if (status_is_red(entries->items[index]->outcome.status)) {
             buffer_add_byte(block.out, '\n');
-            block_add_heading(&block, entries->items[i]);
+            block_add_heading(&block, entries->items[index]);
             buffer_add_byte(block.out, '\n');
-            block_add_failure(&block, entries->items[i]);
+            block_add_failure(&block, entries->items[index]);
             shown++;
         }
     }
@@ -63,14 +62,14 @@ static void add_summary(Report *report) {
 // Each is a pair: the report that it came from, if the run was merged, and its JSON object.
 static void add_entries(Report *report) {
     const Entries *entries = &report->results->listed;
-    for (size_t i = 0; i < entries->count; i++) {
+    for (size_t index = 0; index < entries->count; index++) {
         JsonWriter writer = {.out = report_scratch(report)};
         json_open_array(&writer);
-        json_write_integer(&writer, entries->items[i]->outcome.part);
-        json_write_entry(&writer, entries->items[i]);
+        json_write_integer(&writer, entries->items[index]->outcome.part);
+        json_write_entry(&writer, entries->items[index]);
         json_close_array(&writer);
         buffer_add_escaped(report->out, buffer_text(writer.out), escape_for_script);
-        buffer_add_string(report->out, i + 1 < entries->count ? ",\n" : "");
+        buffer_add_string(report->out, index + 1 < entries->count ? ",\n" : "");
         sink_drain(&report->sink);
     }
 }
@@ -83,11 +82,9 @@ static void fill_slot(Report *report, Text name) {
         {"verdict", add_verdict}, {"style", add_style},     {"plain", add_plain_account},
         {"summary", add_summary}, {"entries", add_entries}, {"script", add_script},
     };
-    for (size_t i = 0; i < COUNT_OF(slots); i++) {
-        if (text_is(name, slots[i].name)) {
-            slots[i].add(report);
-        }
-    }
+    for (size_t index = 0; index < COUNT_OF(slots); index++)
+        if (text_is(name, slots[index].name))
+            slots[index].add(report);
 }
 
 // In page.html a slot is written `@name@`.
@@ -95,9 +92,8 @@ static void finish(Report *report) {
     Text rest = {(const char *)page, sizeof page};
     for (Text piece; text_split(&rest, '@', &piece);) {
         buffer_add(report->out, piece);
-        if (text_split(&rest, '@', &piece)) {
+        if (text_split(&rest, '@', &piece))
             fill_slot(report, piece);
-        }
     }
 }
 

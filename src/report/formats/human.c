@@ -38,25 +38,21 @@ static void add_status_line(Report *report, const Entry *entry) {
     buffer_add_string(out, " [");
     buffer_add_milliseconds(out, outcome->duration_ms);
     buffer_add_byte(out, ']');
-    if (outcome->attempts > 1) {
+    if (outcome->attempts > 1)
         buffer_printf(out, " (after %d attempts)", outcome->attempts);
-    }
     buffer_add_byte(out, '\n');
 }
 
 // What a failed test would have in its block.
 static void add_details(Report *report, const Outcome *outcome) {
     Block block = block_of(report);
-    if (outcome->status == STATUS_SKIPPED && outcome->evidence.message.length) {
+    if (outcome->status == STATUS_SKIPPED && outcome->evidence.message.length)
         block_add_note(&block, "reason", INK_DIM, outcome->evidence.message);
-    }
     block_add_output(&block, outcome->evidence.output);
-    for (size_t i = 0; i < outcome->earlier_failures.count; i++) {
-        block_add_note(&block, "earlier failure", INK_DIM, outcome->earlier_failures.items[i]);
-    }
-    if (report->verbosity >= VERBOSITY_EXCHANGES) {
+    for (size_t index = 0; index < outcome->earlier_failures.count; index++)
+        block_add_note(&block, "earlier failure", INK_DIM, outcome->earlier_failures.items[index]);
+    if (report->verbosity >= VERBOSITY_EXCHANGES)
         block_add_exchanges(&block, &outcome->evidence);
-    }
 }
 
 // Without a status line above it, a warning has to say whose it is.
@@ -67,23 +63,19 @@ static void add_warnings(Report *report, const Entry *entry, bool named) {
         block_add_heading(&block, entry);
         buffer_add_byte(report->out, '\n');
     }
-    for (size_t i = 0; i < warnings.count; i++) {
-        block_add_note(&block, "warning", INK_YELLOW, warnings.items[i]);
-    }
+    for (size_t index = 0; index < warnings.count; index++)
+        block_add_note(&block, "warning", INK_YELLOW, warnings.items[index]);
 }
 
 void human_add_entry(Report *report, const Entry *entry) {
-    if (entry->kind != ENTRY_TEST) {
+    if (entry->kind != ENTRY_TEST)
         return;
-    }
     bool red = status_is_red(entry->outcome.status);
     bool listed = red || report->verbosity != VERBOSITY_QUIET;
-    if (listed) {
+    if (listed)
         add_status_line(report, entry);
-    }
-    if (!red && report->verbosity >= VERBOSITY_OUTPUT) {
+    if (!red && report->verbosity >= VERBOSITY_OUTPUT)
         add_details(report, &entry->outcome);
-    }
     add_warnings(report, entry, !listed);
 }
 
@@ -91,11 +83,10 @@ void human_add_failures(Report *report) {
     Block block = block_of(report);
     const Entries *entries = &report->results->listed;
     const char *title = "\nfailures:\n";
-    for (size_t i = 0; i < entries->count; i++) {
-        const Entry *entry = entries->items[i];
-        if (!status_is_red(entry->outcome.status) || entry->kind == ENTRY_INTERRUPT) {
+    for (size_t index = 0; index < entries->count; index++) {
+        const Entry *entry = entries->items[index];
+        if (!status_is_red(entry->outcome.status) || entry->kind == ENTRY_INTERRUPT)
             continue;
-        }
         buffer_printf(report->out, "%s\n  ", title);
         title = "";
         block_add_heading(&block, entry);
@@ -106,9 +97,8 @@ void human_add_failures(Report *report) {
 }
 
 static void add_counts(Buffer *out, const Results *results) {
-    for (int status = 0; status < STATUS_COUNT; status++) {
+    for (int status = 0; status < STATUS_COUNT; status++)
         buffer_printf(out, "%zu %s; ", results->tally.by_status[status], statuses[status].counted_as);
-    }
     buffer_add_string(out, "finished in ");
     buffer_add_milliseconds(out, results->duration_ms);
 }

@@ -43,11 +43,10 @@ static void put_integer(JsonWriter *writer, const char *key, int64_t number) {
 
 static void put_integer_if(JsonWriter *writer, const char *key, int64_t number, bool present) {
     put_key(writer, key);
-    if (present) {
+    if (present)
         json_write_integer(writer, number);
-    } else {
+    else
         json_write_null(writer);
-    }
 }
 
 static void put_bool(JsonWriter *writer, const char *key, bool truth) {
@@ -58,20 +57,18 @@ static void put_bool(JsonWriter *writer, const char *key, bool truth) {
 static void put_lines(JsonWriter *writer, const char *key, Lines lines) {
     put_key(writer, key);
     json_open_array(writer);
-    for (size_t i = 0; i < lines.count; i++) {
-        write_text(writer, or_empty(lines.items[i]));
-    }
+    for (size_t index = 0; index < lines.count; index++)
+        write_text(writer, or_empty(lines.items[index]));
     json_close_array(writer);
 }
 
 // Opens an object under the key and returns true, or writes null there.
 static bool put_object_if(JsonWriter *writer, const char *key, bool present) {
     put_key(writer, key);
-    if (present) {
+    if (present)
         json_open_object(writer);
-    } else {
+    else
         json_write_null(writer);
-    }
     return present;
 }
 
@@ -84,22 +81,20 @@ void json_write_test_identity(JsonWriter *writer, const Test *test) {
     put_string(writer, "script", test->script);
     put_key(writer, "tags");
     json_open_array(writer);
-    for (size_t i = 0; i < test->tags.count; i++) {
-        write_text(writer, text_of(test->tags.items[i]));
-    }
+    for (size_t index = 0; index < test->tags.count; index++)
+        write_text(writer, text_of(test->tags.items[index]));
     json_close_array(writer);
 }
 
 static void put_message(JsonWriter *writer, const char *key, const Message *message, bool present) {
-    if (!put_object_if(writer, key, present)) {
+    if (!put_object_if(writer, key, present))
         return;
-    }
     put_key(writer, "headers");
     json_open_array(writer);
-    for (size_t i = 0; i < message->headers.count; i++) {
+    for (size_t index = 0; index < message->headers.count; index++) {
         json_open_object(writer);
-        put_text(writer, "name", or_empty(message->headers.items[i].name));
-        put_text(writer, "value", or_empty(message->headers.items[i].value));
+        put_text(writer, "name", or_empty(message->headers.items[index].name));
+        put_text(writer, "value", or_empty(message->headers.items[index].value));
         json_close_object(writer);
     }
     json_close_array(writer);
@@ -144,9 +139,8 @@ static void put_evidence(JsonWriter *writer, const Evidence *evidence) {
     }
     put_key(writer, "exchanges");
     json_open_array(writer);
-    for (size_t i = 0; i < evidence->exchange_count; i++) {
-        write_exchange(writer, &evidence->exchanges[i]);
-    }
+    for (size_t index = 0; index < evidence->exchange_count; index++)
+        write_exchange(writer, &evidence->exchanges[index]);
     json_close_array(writer);
 }
 
@@ -174,22 +168,19 @@ static void put_problem(JsonWriter *writer, const Entry *entry) {
 
 void json_write_entry(JsonWriter *writer, const Entry *entry) {
     json_open_object(writer);
-    if (entry->kind == ENTRY_TEST) {
+    if (entry->kind == ENTRY_TEST)
         put_test(writer, &entry->outcome);
-    } else {
+    else
         put_problem(writer, entry);
-    }
     json_close_object(writer);
 }
 
 static void put_errors(JsonWriter *writer, const Entries *entries) {
     put_key(writer, "errors");
     json_open_array(writer);
-    for (size_t i = 0; i < entries->count; i++) {
-        if (entries->items[i]->kind == ENTRY_STAGE) {
-            json_write_entry(writer, entries->items[i]);
-        }
-    }
+    for (size_t index = 0; index < entries->count; index++)
+        if (entries->items[index]->kind == ENTRY_STAGE)
+            json_write_entry(writer, entries->items[index]);
     json_close_array(writer);
 }
 
@@ -197,9 +188,8 @@ void json_write_summary(JsonWriter *writer, const Results *results) {
     json_open_object(writer);
     put_string(writer, "type", "summary");
     put_integer(writer, "total", (int64_t)results->tally.total);
-    for (int status = 0; status < STATUS_COUNT; status++) {
+    for (int status = 0; status < STATUS_COUNT; status++)
         put_integer(writer, status_name((Status)status), (int64_t)results->tally.by_status[status]);
-    }
     put_integer(writer, "duration_ms", results->duration_ms);
     put_bool(writer, "after_all_failed", results->after_all_failed);
     put_bool(writer, "interrupted", results_verdict(results) == VERDICT_INTERRUPTED);
@@ -236,9 +226,9 @@ static void finish_document(Report *report) {
     json_write_summary(&writer, report->results);
     put_key(&writer, "tests");
     json_open_array(&writer);
-    for (size_t i = 0; i < entries->count; i++) {
-        if (entries->items[i]->kind == ENTRY_TEST) {
-            json_write_entry(&writer, entries->items[i]);
+    for (size_t index = 0; index < entries->count; index++) {
+        if (entries->items[index]->kind == ENTRY_TEST) {
+            json_write_entry(&writer, entries->items[index]);
             sink_drain(&report->sink);
         }
     }

@@ -12,13 +12,12 @@ typedef struct {
 
 // A parser turns a literal tab or line end in an attribute into a space.
 static bool escape_for_attribute(Buffer *out, uint32_t character) {
-    if (character == '"') {
+    if (character == '"')
         buffer_add_string(out, "&quot;");
-    } else if (character == '\n' || character == '\t') {
+    else if (character == '\n' || character == '\t')
         buffer_printf(out, "&#%u;", character);
-    } else {
+    else
         return escape_for_markup(out, character);
-    }
     return true;
 }
 
@@ -104,15 +103,13 @@ static void open_suite(Buffer *out, const SuiteResults *suite) {
 
 static void add_suites(Report *report, const Entries *entries) {
     Names names = {0};
-    for (size_t i = 0; i < entries->count; i++) {
-        const Entry *entry = entries->items[i];
-        if (i == 0 || entries->items[i - 1]->suite != entry->suite) {
+    for (size_t index = 0; index < entries->count; index++) {
+        const Entry *entry = entries->items[index];
+        if (index == 0 || entries->items[index - 1]->suite != entry->suite)
             open_suite(report->out, entry->suite);
-        }
         add_case(report, entry, &names);
-        if (i + 1 == entries->count || entries->items[i + 1]->suite != entry->suite) {
+        if (index + 1 == entries->count || entries->items[index + 1]->suite != entry->suite)
             buffer_add_string(report->out, "  </testsuite>\n");
-        }
         sink_drain(&report->sink);
     }
     table_free(&names.seen);

@@ -5,9 +5,8 @@
 #include <inttypes.h>
 
 static bool escape_for_tap(Buffer *out, uint32_t character) {
-    if (character == '#' || character == '\\') {
+    if (character == '#' || character == '\\')
         buffer_add_byte(out, '\\');
-    }
     return escape_controls(out, character);
 }
 
@@ -65,9 +64,8 @@ static void add_entry(Report *report, const Entry *entry) {
     }
     // A brace at the very end would open a subtest.
     buffer_add_string(out, text_ends_with(buffer_text(out), TEXT("{")) ? " \n" : "\n");
-    if (red) {
+    if (red)
         add_diagnostics(report, entry);
-    }
 }
 
 static void finish(Report *report) {

@@ -19,9 +19,9 @@ static bool escape_for_teamcity(Buffer *out, uint32_t character) {
         char letter;
     } escapes[] = {{'\'', '\''}, {'\n', 'n'}, {'\r', 'r'},   {'|', '|'},   {'[', '['},
                    {']', ']'},   {0x85, 'x'}, {0x2028, 'l'}, {0x2029, 'p'}};
-    for (size_t i = 0; i < COUNT_OF(escapes); i++) {
-        if (escapes[i].character == character) {
-            buffer_add(out, (Text){(char[]){'|', escapes[i].letter}, 2});
+    for (size_t index = 0; index < COUNT_OF(escapes); index++) {
+        if (escapes[index].character == character) {
+            buffer_add(out, (Text){(char[]){'|', escapes[index].letter}, 2});
             return true;
         }
     }
@@ -79,12 +79,10 @@ static void add_test(Report *report, const Entry *entry, const Flow *flow) {
     open_message(out, "testStarted", entry->name);
     add_attribute(out, "locationHint", buffer_text(hint));
     close_message(out, flow);
-    if (outcome->evidence.output.count) {
+    if (outcome->evidence.output.count)
         add_output(out, entry, flow);
-    }
-    if (outcome->status != STATUS_PASSED) {
+    if (outcome->status != STATUS_PASSED)
         add_verdict(report, entry, flow);
-    }
     open_message(out, "testFinished", entry->name);
     buffer_printf(out, " duration='%" PRId64 "'", outcome->duration_ms);
     close_message(out, flow);
