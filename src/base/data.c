@@ -14,13 +14,13 @@ const Data *data_get(const Data *table, const char *key) {
 }
 
 const char *data_type_name(DataType type) {
-    static const char *const NAMES[] = {
+    static const char *const names[] = {
         [DATA_NULL] = "null",          [DATA_BOOL] = "a boolean",
         [DATA_INTEGER] = "an integer", [DATA_BIG_INTEGER] = "an integer past 64 bits",
         [DATA_FLOAT] = "a float",      [DATA_STRING] = "a string",
         [DATA_ARRAY] = "an array",     [DATA_TABLE] = "a table",
     };
-    return NAMES[type];
+    return names[type];
 }
 
 typedef struct {

@@ -95,14 +95,14 @@ static bool read_escape(JsonReader *reader) {
         buffer_add_character(&reader->scratch, finish_character(reader, unit));
         return true;
     }
-    static const char LETTERS[] = "\"\\/bfnrt";
-    static const char MEANINGS[] = "\"\\/\b\f\n\r\t";
+    static const char letters[] = "\"\\/bfnrt";
+    static const char meanings[] = "\"\\/\b\f\n\r\t";
     reader->offset++;
-    const char *letter = peek(reader) > 0 ? strchr(LETTERS, peek(reader)) : NULL;
+    const char *letter = peek(reader) > 0 ? strchr(letters, peek(reader)) : NULL;
     if (!letter)
         return false;
     reader->offset++;
-    buffer_add_byte(&reader->scratch, MEANINGS[letter - LETTERS]);
+    buffer_add_byte(&reader->scratch, meanings[letter - letters]);
     return true;
 }
 
@@ -149,7 +149,7 @@ static JsonToken convert_long_number(JsonReader *reader, bool is_integer) {
 static JsonToken read_number(JsonReader *reader) {
     // Up to this many digits, and each of these powers, are exact in a double: one division rounds once.
     enum { EXACT_DIGITS = 15 };
-    static const double POWERS[] = {1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
+    static const double powers[] = {1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
                                     1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
     bool negative = accept(reader, '-');
     bool leading_zero = peek(reader) == '0';
@@ -174,7 +174,7 @@ static JsonToken read_number(JsonReader *reader) {
         reader->integer = negative ? -(int64_t)digits : (int64_t)digits;
         return JSON_INTEGER;
     }
-    reader->number = (negative ? -(double)digits : (double)digits) / POWERS[places];
+    reader->number = (negative ? -(double)digits : (double)digits) / powers[places];
     return JSON_FLOAT;
 }
 

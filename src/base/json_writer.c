@@ -88,11 +88,11 @@ void json_write_raw(JsonWriter *writer, Text json) {
 }
 
 static void add_special(Buffer *buffer, uint32_t character) {
-    static const char MEANINGS[] = "\"\\\b\f\n\r\t";
-    static const char LETTERS[] = "\"\\bfnrt";
-    const char *meaning = character && character < 0x80 ? strchr(MEANINGS, (int)character) : NULL;
+    static const char meanings[] = "\"\\\b\f\n\r\t";
+    static const char letters[] = "\"\\bfnrt";
+    const char *meaning = character && character < 0x80 ? strchr(meanings, (int)character) : NULL;
     if (meaning)
-        buffer_add(buffer, (Text){(char[]){'\\', LETTERS[meaning - MEANINGS]}, 2});
+        buffer_add(buffer, (Text){(char[]){'\\', letters[meaning - meanings]}, 2});
     else if (character < 0xA0 || character == 0x2028 || character == 0x2029) // some readers break lines here
         buffer_printf(buffer, "\\u%04x", character);
     else

@@ -12,7 +12,7 @@ typedef struct {
 
 #define SECOND NANOSECONDS_PER_SECOND
 
-static const Unit TIME_UNITS[] = {
+static const Unit time_units[] = {
     {"ns nsec nsecs nanos nanosecond nanoseconds", 1},
     {"us µs usec usecs micros microsecond microseconds", 1000},
     {"ms msec msecs millis millisecond milliseconds", NANOSECONDS_PER_MILLISECOND},
@@ -26,7 +26,7 @@ static const Unit TIME_UNITS[] = {
     {NULL, 0},
 };
 
-static const Unit SIZE_UNITS[] = {
+static const Unit size_units[] = {
     {"TiB T t tib", INT64_C(1) << 40},
     {"GiB G g gib", 1 << 30},
     {"MiB M m mib", 1 << 20},
@@ -103,7 +103,7 @@ bool duration_parse(Text text, int64_t *nanoseconds, Buffer *error) {
             return refuse("duration", text, "expected a number and a unit, such as 500ms or 10s", error);
         if (pair.unit.length == 0)
             return refuse("duration", text, "a number needs a unit, such as ms, s or m", error);
-        int64_t scale = find_scale(TIME_UNITS, pair.unit);
+        int64_t scale = find_scale(time_units, pair.unit);
         if (!scale) {
             refuse("duration", text, "unknown unit", error);
             return fail_with(error, " `%.*s` (use ns, us, ms, s, m, h, d, w, M or y)",
@@ -123,12 +123,16 @@ void buffer_add_duration(Buffer *buffer, int64_t nanoseconds) {
         buffer_printf(buffer, "%" PRId64 ".%02" PRId64 "s", hundredths / 100, hundredths % 100);
 }
 
+void buffer_add_milliseconds(Buffer *buffer, int64_t milliseconds) {
+    buffer_add_duration(buffer, milliseconds * NANOSECONDS_PER_MILLISECOND);
+}
+
 bool size_parse(Text text, size_t *bytes, Buffer *error) {
     Text rest = text_trim(text);
     Pair pair;
     if (!take_pair(&rest, &pair) || rest.length)
         return refuse("size", text, "expected a number and a unit, such as 256MiB", error);
-    int64_t scale = pair.unit.length ? find_scale(SIZE_UNITS, pair.unit) : 1;
+    int64_t scale = pair.unit.length ? find_scale(size_units, pair.unit) : 1;
     if (!scale)
         return refuse("size", text, "unknown unit (use B, KiB, MiB, GiB, kB, MB or GB)", error);
     int64_t whole = 0;
@@ -139,7 +143,7 @@ bool size_parse(Text text, size_t *bytes, Buffer *error) {
 }
 
 void buffer_add_size(Buffer *buffer, size_t bytes) {
-    const Unit *unit = SIZE_UNITS;
+    const Unit *unit = size_units;
     while (unit->scale > 1 && (bytes <= 1000 || bytes % (size_t)unit->scale))
         unit++;
     buffer_printf(buffer, "%zu %.*s", bytes / (size_t)unit->scale, (int)strcspn(unit->names, " "),

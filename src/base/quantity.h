@@ -7,6 +7,7 @@
 MUST_USE bool duration_parse(Text text, int64_t *nanoseconds, Buffer *error);
 // Whole milliseconds under a second ("300ms"), else seconds to two places ("1.05s").
 void buffer_add_duration(Buffer *buffer, int64_t nanoseconds);
+void buffer_add_milliseconds(Buffer *buffer, int64_t milliseconds);
 
 // Reads "1024", "64KiB", "1.5GB" or "256 MiB". A bare K, M or G is binary. Zero is refused.
 MUST_USE bool size_parse(Text text, size_t *bytes, Buffer *error);

@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/selection.h"
+#include "report/source_excerpt.h"
 
 #include <unistd.h>
 
@@ -34,7 +35,7 @@ static void print_finding(void *host, const Finding *finding) {
     buffer_add_safe(&out, text_of(place->file));
     buffer_add_string(&out, ")\n");
     if (place->position.line > 0)
-        buffer_add_source_excerpt(&out, "  ", place->source_line, place->position, run->color);
+        buffer_add_source_excerpt(&out, "  ", place->source_line, place->position, run->color, 0);
     print_diagnostic(&out);
 }
 

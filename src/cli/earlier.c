@@ -10,13 +10,6 @@ typedef struct {
     LIST(const Outcome *) unmatched;
 } Earlier;
 
-static Text comparable_id(Arena *arena, const Test *test) {
-    Buffer id = {0};
-    buffer_add_comparable_id(&id, text_of(test->qualified_id));
-    const char *copy = arena_take_buffer(arena, &id);
-    return copy ? text_of(copy) : (Text){0};
-}
-
 // False when memory runs out.
 static bool match_outcomes(Earlier *earlier, const Tests *tests, Table *places) {
     Arena *arena = &earlier->report.arena;
@@ -24,13 +17,13 @@ static bool match_outcomes(Earlier *earlier, const Tests *tests, Table *places) 
     if (!earlier->outcomes)
         return false;
     for (size_t index = 0; index < tests->count; index++) {
-        Text id = comparable_id(arena, tests->items[index]);
+        Text id = test_comparable_id(tests->items[index], arena);
         if (!id.bytes || !table_put(places, id, (void *)&earlier->outcomes[index]))
             return false;
     }
     for (size_t index = 0; index < earlier->report.outcomes.count; index++) {
         const Outcome *outcome = &earlier->report.outcomes.items[index];
-        Text id = comparable_id(arena, outcome->test);
+        Text id = test_comparable_id(outcome->test, arena);
         if (!id.bytes)
             return false;
         const Outcome **place = (const Outcome **)table_get(places, id);

@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/selection.h"
-#include "report/identity.h"
+#include "report/formats/json.h"
 
 static void add_line(Buffer *out, const char *label, const char *value) {
     buffer_add_string(out, label);

@@ -86,7 +86,8 @@ static const Option general_options[] = {
 
 #define FOR(command) (1U << (command))
 
-const OptionGroup option_groups[] = {
+// In the order of the help, and ending with an empty row.
+static const OptionGroup option_groups[] = {
     {"Selecting tests", FOR(COMMAND_RUN) | FOR(COMMAND_LIST) | FOR(COMMAND_CHECK), selection_options},
     {"Running", FOR(COMMAND_RUN), run_options},
     {"Reporting", FOR(COMMAND_RUN) | FOR(COMMAND_MERGE), report_options},

@@ -37,9 +37,6 @@ typedef struct {
     const Option *options; // ending with an empty row
 } OptionGroup;
 
-// In the order of the help, and ending with an empty row.
-extern const OptionGroup option_groups[];
-
 static inline bool group_serves(const OptionGroup *group, CommandId command) {
     return (group->commands >> command & 1) != 0;
 }

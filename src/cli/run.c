@@ -26,7 +26,7 @@ static bool read_client_flags(ClientFlags *flags, const Invocation *invocation, 
 
 // A report of an earlier run must not pass for the report of one that could not be made.
 static int abandon(const Invocation *invocation) {
-    reports_remove_stale(&invocation->report, invocation->report.inputs);
+    reports_remove_stale(&invocation->report);
     return EXIT_NOT_MADE;
 }
 

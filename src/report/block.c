@@ -1,13 +1,9 @@
 #include "report/block.h"
 
-#include "base/deadline.h"
 #include "base/quantity.h"
+#include "report/source_excerpt.h"
 
 enum { STEP = 2, FIRST_ERROR_STATUS = 400, NARROWEST_ROW = 24 };
-
-void buffer_add_milliseconds(Buffer *out, int64_t milliseconds) {
-    buffer_add_duration(out, milliseconds * NANOSECONDS_PER_MILLISECOND);
-}
 
 void buffer_add_joined(Buffer *out, Lines lines, Escape *escape) {
     for (size_t index = 0; index < lines.count; index++) {
@@ -91,6 +87,11 @@ void block_add_note(const Block *block, const char *label, Ink ink, Text text) {
     }
 }
 
+void block_add_earlier_failures(const Block *block, Lines failures) {
+    for (size_t index = 0; index < failures.count; index++)
+        block_add_note(block, "earlier failure", INK_DIM, failures.items[index]);
+}
+
 static void add_place(const Block *block, const char *label, const ShownPlace *place) {
     start_line(block, label);
     buffer_add_ink(block->out, INK_CYAN, block->color);
@@ -104,7 +105,7 @@ static void add_place(const Block *block, const char *label, const ShownPlace *p
         size_t indent = nested(block).indent;
         const char *prefix = indent < sizeof spaces ? spaces + (sizeof spaces - 1 - indent) : spaces;
         Position caret = {place->position.line, place->source_column};
-        buffer_add_fitted_excerpt(block->out, prefix, place->source_line, caret, block->color,
+        buffer_add_source_excerpt(block->out, prefix, place->source_line, caret, block->color,
                                   block->columns);
     }
 }
@@ -213,8 +214,7 @@ void block_add_failure(const Block *block, const Entry *entry) {
         add_requests(block, evidence);
     if (outcome->earlier_failures.count)
         end_line(block);
-    for (size_t index = 0; index < outcome->earlier_failures.count; index++)
-        block_add_note(block, "earlier failure", INK_DIM, outcome->earlier_failures.items[index]);
+    block_add_earlier_failures(block, outcome->earlier_failures);
     if (outcome->rerun.length)
         add_command(block, "to run only this test:", outcome->rerun, "");
 }

@@ -19,11 +19,10 @@ void block_add_failure(const Block *block, const Entry *entry);
 
 // The parts that a passing test may show too.
 void block_add_output(const Block *block, Lines output);
+void block_add_earlier_failures(const Block *block, Lines failures);
 void block_add_exchanges(const Block *block, const Evidence *evidence);
 // "label: text", with further lines of the text under it.
 void block_add_note(const Block *block, const char *label, Ink ink, Text text);
 
-// Adds whole milliseconds as people read them: "28ms", "1.05s".
-void buffer_add_milliseconds(Buffer *out, int64_t milliseconds);
 // Adds the captured output as one text, with line ends between its lines.
 void buffer_add_joined(Buffer *out, Lines lines, Escape *escape);

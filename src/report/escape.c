@@ -49,7 +49,9 @@ static bool last_line_is_blank(Text text) {
     return true;
 }
 
-bool completes_log_command(const Buffer *out, uint32_t character) {
+// Whether adding the character would complete `##teamcity[`, `##vso[` or `##[`, which are obeyed anywhere
+// in a line, or a `::` with only white space before it.
+static bool completes_log_command(const Buffer *out, uint32_t character) {
     Text before = buffer_text(out);
     if (character == '[') {
         return text_ends_with(before, TEXT("##")) || text_ends_with(before, TEXT("##teamcity")) ||

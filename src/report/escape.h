@@ -15,9 +15,6 @@ void buffer_add_escaped(Buffer *out, Text text, Escape *escape);
 
 // Whether the character would act on a terminal, end a line or upset a parser. The tab does not count.
 bool character_is_control(uint32_t character);
-// Whether adding the character would complete `##teamcity[`, `##vso[` or `##[`, which are obeyed anywhere
-// in a line, or a `::` with only white space before it.
-bool completes_log_command(const Buffer *out, uint32_t character);
 
 // Spells out control characters, as `\n` or `\x1b`.
 bool escape_controls(Buffer *out, uint32_t character);

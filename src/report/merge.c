@@ -100,15 +100,13 @@ static bool lay_over(Arena *arena, Outcome *kept, const Outcome *later) {
 }
 
 static bool join_outcome(Merge *merge, Outcome *outcome) {
-    Buffer id = {0};
-    buffer_add_comparable_id(&id, text_of(outcome->test->qualified_id));
-    const char *key = arena_take_buffer(&merge->arena, &id);
-    if (!key)
+    Text key = test_comparable_id(outcome->test, &merge->arena);
+    if (!key.bytes)
         return false;
-    Outcome *kept = table_get(&merge->by_id, text_of(key));
+    Outcome *kept = table_get(&merge->by_id, key);
     if (kept)
         return lay_over(&merge->arena, kept, outcome);
-    return table_put(&merge->by_id, text_of(key), outcome) && LIST_PUSH(&merge->outcomes, outcome) &&
+    return table_put(&merge->by_id, key, outcome) && LIST_PUSH(&merge->outcomes, outcome) &&
            LIST_PUSH(&merge->tests, outcome->test);
 }
 
@@ -208,7 +206,7 @@ int merge_reports(Strings paths, const ReportOptions *options, Buffer *error) {
     if (read_parts(&merge, error) && check_shards(&merge, error) && join_parts(&merge, error))
         code = render(&merge, &sparing_inputs, error);
     else
-        reports_remove_stale(options, paths);
+        reports_remove_stale(&sparing_inputs);
     merge_free(&merge);
     return code;
 }

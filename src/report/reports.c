@@ -61,10 +61,10 @@ static bool is_among(const char *path, Strings others) {
     return false;
 }
 
-void reports_remove_stale(const ReportOptions *options, Strings inputs) {
+void reports_remove_stale(const ReportOptions *options) {
     for (size_t index = 0; index < options->files.count; index++) {
         const char *path = report_file_path(options->files.items[index]);
-        if (!is_among(path, inputs))
+        if (!is_among(path, options->inputs))
             stale_file_remove(path);
     }
 }
@@ -158,7 +158,7 @@ Reports *reports_open(const ReportOptions *options, Buffer *error) {
     } else {
         fail_out_of_memory(error);
     }
-    reports_remove_stale(options, options->inputs);
+    reports_remove_stale(options);
     return NULL;
 }
 

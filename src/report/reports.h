@@ -45,5 +45,5 @@ Reports *reports_open(const ReportOptions *options, Buffer *error);
 MUST_USE int reports_close(Reports *reports, Buffer *error);
 
 // For a command that fails before it opens its reports: removes the files that an earlier run left in
-// their place, so that nobody takes them for this run's. Those among `inputs` are spared.
-void reports_remove_stale(const ReportOptions *options, Strings inputs);
+// their place, so that nobody takes them for this run's. Inputs are spared.
+void reports_remove_stale(const ReportOptions *options);

@@ -17,5 +17,3 @@ typedef struct {
 void reruns_free(Reruns *reruns);
 // Adds one line for a POSIX shell, which ends with the words. Running out of memory fails the buffer.
 void reruns_add_command(Reruns *reruns, const Test *test, Strings words, Buffer *out);
-// Adds one argument for a POSIX shell, quoted if it needs to be.
-void buffer_add_shell_word(Buffer *out, const char *word);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "base/position.h"
 
 typedef enum { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER } ColorChoice;
 
@@ -17,14 +16,6 @@ void buffer_add_safe(Buffer *out, Text text);
 // The same for text of several lines: `prefix` goes before each, and a line end after each.
 void buffer_add_safe_lines(Buffer *out, const char *prefix, Text text);
 
-// Adds two lines, each after `prefix`: the source line with its number, and a caret under the column. A
-// long line is cut to the part around the caret.
-void buffer_add_source_excerpt(Buffer *out, const char *prefix, Text line, Position position, bool color);
-// The same, cut further if it would wrap on a terminal of so many columns, away from its caret. 0 is no
-// limit.
-void buffer_add_fitted_excerpt(Buffer *out, const char *prefix, Text line, Position position, bool color,
-                               size_t columns);
-
 typedef enum { INK_RED, INK_GREEN, INK_YELLOW, INK_CYAN, INK_BOLD, INK_DIM, INK_PLAIN } Ink;
 
 // Switches to that ink, if `color` is on. INK_PLAIN switches back.
@@ -34,8 +25,9 @@ void buffer_add_inked(Buffer *out, const char *string, Ink ink, bool color);
 
 // How many columns of a terminal well-formed text takes.
 size_t text_columns(Text text);
-// The longest start of it that fits so many columns.
+// The longest start of it, and the longest end, that fits so many columns.
 Text text_fit_columns(Text text, size_t columns);
+Text text_fit_columns_at_end(Text text, size_t columns);
 // Takes from `line` the words that fit so many columns, and the space after them. If not even one word
 // fits it takes everything, since a token or a URL must stay whole to be copied.
 Text text_take_row(Text *line, size_t columns);

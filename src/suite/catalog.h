@@ -33,7 +33,7 @@ typedef struct {
     Tests tests; // in list order
     Arena arena;
     Environment environment; // all the environment files together
-    Table manifests;         // by their FileIdentity
+    Table manifests;         // by their file_identity
 } Catalog;
 
 void catalog_free(Catalog *catalog);

@@ -41,20 +41,15 @@ static int64_t average_weight(const int64_t *durations_ms, size_t count) {
 static Entry *create_entries(Arena *arena, const Tests *tests, const int64_t *durations_ms) {
     Entry *entries = ARENA_NEW(arena, Entry, tests->count);
     int64_t average = average_weight(durations_ms, tests->count);
-    Buffer id = {0};
-    for (size_t index = 0; entries && !id.failed && index < tests->count; index++) {
+    for (size_t index = 0; entries && index < tests->count; index++) {
         const Test *test = tests->items[index];
         bool known = durations_ms && durations_ms[index] != DURATION_UNKNOWN;
-        buffer_clear(&id);
-        buffer_add_comparable_id(&id, text_of(test->qualified_id));
-        entries[index] = (Entry){.id = arena_text(arena, buffer_text(&id)),
+        entries[index] = (Entry){.id = test_comparable_id(test, arena),
                                  .place = index,
                                  .weight = known ? weight_of(durations_ms[index]) : average,
                                  .serial = !test->parallel_safe};
     }
-    bool failed = id.failed || arena->failed;
-    buffer_free(&id);
-    return failed ? NULL : entries;
+    return arena->failed ? NULL : entries;
 }
 
 static int compare_entries(const void *left_item, const void *right_item) {

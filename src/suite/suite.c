@@ -16,12 +16,15 @@ bool timeout_parse(Text text, int64_t *nanoseconds, Buffer *error) {
            (*nanoseconds > 0 || fail_with(error, "a timeout must be greater than zero"));
 }
 
-void buffer_add_comparable_id(Buffer *buffer, Text qualified_id) {
+Text test_comparable_id(const Test *test, Arena *arena) {
+    Text qualified_id = text_of(test->qualified_id);
     size_t separator = text_find(qualified_id, TEXT("::"));
     Buffer path = {0}; // as a report spells it, even if it is not UTF-8
     buffer_add_repaired(&path, text_slice(qualified_id, 0, separator));
-    buffer_add_path(buffer, TEXT(""), buffer_text(&path));
-    buffer->failed |= path.failed;
+    Buffer id = {.failed = path.failed};
+    buffer_add_path(&id, TEXT(""), buffer_text(&path));
     buffer_free(&path);
-    buffer_add(buffer, text_slice(qualified_id, separator, qualified_id.length));
+    buffer_add(&id, text_slice(qualified_id, separator, qualified_id.length));
+    const char *copy = arena_take_buffer(arena, &id);
+    return copy ? text_of(copy) : (Text){0};
 }

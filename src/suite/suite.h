@@ -86,5 +86,5 @@ typedef LIST(const Test *) Tests;
 bool strings_contain(Strings strings, const char *string);
 // Reads a duration, and refuses zero.
 MUST_USE bool timeout_parse(Text text, int64_t *nanoseconds, Buffer *error);
-// Adds a qualified id without the `./` components of its path: the form in which those of two runs compare.
-void buffer_add_comparable_id(Buffer *buffer, Text qualified_id);
+// Its qualified id without the `./` components of the path: the form in which the ids of two runs compare.
+MUST_USE Text test_comparable_id(const Test *test, Arena *arena);

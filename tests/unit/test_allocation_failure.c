@@ -6,19 +6,17 @@
 #include "report/reports.h"
 #include "run/run.h"
 #include "suite/catalog.h"
+#include "unit.h"
 
 #include <fcntl.h>
 #include <ftw.h>
 #include <pthread.h>
-#include <setjmp.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
-
-#include <cmocka.h>
 
 #undef run_tests // cmocka keeps an old macro of that name
 

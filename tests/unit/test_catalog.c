@@ -1,9 +1,5 @@
 #include "suite/catalog.h"
-
-#include <setjmp.h>
-#include <stdarg.h>
-
-#include <cmocka.h>
+#include "unit.h"
 
 static const char manifest[] = "title = 'Orders'\n"
                                "timeout = '2s'\n"

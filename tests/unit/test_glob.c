@@ -1,9 +1,5 @@
 #include "suite/glob.h"
-
-#include <setjmp.h>
-#include <stdarg.h>
-
-#include <cmocka.h>
+#include "unit.h"
 
 static void components_match_by_character(void **state) {
     (void)state;

@@ -1,8 +1,5 @@
 #include "http/jar.h"
-
-#include <setjmp.h>
-
-#include <cmocka.h>
+#include "unit.h"
 
 static Arena arena;
 static Jar jar;

@@ -1,8 +1,5 @@
 #include "http/log.h"
-
-#include <setjmp.h>
-
-#include <cmocka.h>
+#include "unit.h"
 
 static void add_some(ExchangeLog *log, size_t count) {
     while (count--)

@@ -1,8 +1,5 @@
 #include "http/url.h"
-
-#include <setjmp.h>
-
-#include <cmocka.h>
+#include "unit.h"
 
 static Arena arena;
 

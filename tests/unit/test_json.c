@@ -1,11 +1,8 @@
 #include "base/utf8.h"
 #include "lang/lang.h"
+#include "unit.h"
 
 #include <math.h>
-#include <setjmp.h>
-#include <stdarg.h>
-
-#include <cmocka.h>
 
 // Checks what the text is when written back, or else why it was refused.
 static void assert_reads_as(const char *source, const char *expected) {

@@ -1,9 +1,5 @@
 #include "run/plan.h"
-
-#include <setjmp.h>
-#include <stdarg.h>
-
-#include <cmocka.h>
+#include "unit.h"
 
 enum { TEST_COUNT = 10 };
 

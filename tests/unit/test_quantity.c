@@ -1,9 +1,5 @@
 #include "base/quantity.h"
-
-#include <setjmp.h>
-#include <stdarg.h>
-
-#include <cmocka.h>
+#include "unit.h"
 
 typedef struct {
     const char *text;

@@ -3,14 +3,11 @@
 #include "base/utf8.h"
 #include "report/escape.h"
 #include "report/stored.h"
+#include "unit.h"
 
 #include <fcntl.h>
 #include <regex.h>
-#include <setjmp.h>
-#include <stdarg.h>
 #include <unistd.h>
-
-#include <cmocka.h>
 
 enum { SEEDS = 150, TEST_COUNT = STATUS_COUNT, MOST_PIECES = 8 };
 
@@ -24,11 +21,6 @@ typedef struct {
     StageError error;
     Buffer reports[FORMAT_COUNT];
 } Sample;
-
-static size_t below(Sample *sample, size_t limit) {
-    sample->random = (sample->random * UINT64_C(6364136223846793005)) + 1;
-    return (size_t)(sample->random >> 33) % limit;
-}
 
 // Random bytes, mixed with what is special to some format.
 static Text noise(Sample *sample) {
@@ -65,11 +57,11 @@ static Text noise(Sample *sample) {
         "é",
     };
     Buffer text = {0};
-    for (size_t count = below(sample, MOST_PIECES); count > 0; count--)
-        if (below(sample, 3) == 0)
-            buffer_add_byte(&text, (char)below(sample, 256));
+    for (size_t count = random_below(&sample->random, MOST_PIECES); count > 0; count--)
+        if (random_below(&sample->random, 3) == 0)
+            buffer_add_byte(&text, (char)random_below(&sample->random, 256));
         else
-            buffer_add_string(&text, pieces[below(sample, COUNT_OF(pieces))]);
+            buffer_add_string(&text, pieces[random_below(&sample->random, COUNT_OF(pieces))]);
     Text kept = arena_text(&sample->arena, buffer_text(&text));
     buffer_free(&text);
     return kept;
@@ -83,9 +75,10 @@ static Lines noisy_lines(Sample *sample) {
 }
 
 static ShownPlace noisy_place(Sample *sample) {
-    ShownPlace place = {.file = noise(sample).bytes, .position = {1, 1 + (uint32_t)below(sample, 9)}};
+    ShownPlace place = {.file = noise(sample).bytes,
+                        .position = {1, 1 + (uint32_t)random_below(&sample->random, 9)}};
     place.source_line = noise(sample);
-    place.source_column = 1 + (uint32_t)below(sample, 9);
+    place.source_column = 1 + (uint32_t)random_below(&sample->random, 9);
     return place;
 }
 
@@ -96,7 +89,7 @@ static Evidence noisy_evidence(Sample *sample) {
     ShownExchange *exchange = ARENA_NEW(&sample->arena, ShownExchange, 1);
     *exchange = (ShownExchange){.method = noise(sample),
                                 .url = noise(sample),
-                                .status = (int)below(sample, 2) * 500,
+                                .status = (int)random_below(&sample->random, 2) * 500,
                                 .error = noise(sample),
                                 .detailed = true,
                                 .request = message,

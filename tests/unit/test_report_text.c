@@ -1,11 +1,8 @@
 #include "base/utf8.h"
 #include "report/escape.h"
+#include "report/source_excerpt.h"
 #include "report/terminal.h"
-
-#include <setjmp.h>
-#include <stdarg.h>
-
-#include <cmocka.h>
+#include "unit.h"
 
 static void assert_escaped(Escape *escape, Text text, const char *expected) {
     Buffer out = {0};
@@ -16,7 +13,7 @@ static void assert_escaped(Escape *escape, Text text, const char *expected) {
 
 static void assert_excerpt(Text line, uint32_t column, const char *expected) {
     Buffer out = {0};
-    buffer_add_source_excerpt(&out, " ", line, (Position){12, column}, false);
+    buffer_add_source_excerpt(&out, " ", line, (Position){12, column}, false, 0);
     assert_string_equal(buffer_string(&out), expected);
     buffer_free(&out);
 }
@@ -95,7 +92,7 @@ static void an_excerpt_never_wraps_on_a_terminal(void **state) {
     Text line = TEXT("\t日本語 日本語 日本語 a long line, with \033 and more 日本語 日本語 behind it");
     for (uint32_t column = 1; column <= utf8_count(line) + 1; column++) {
         Buffer out = {0};
-        buffer_add_fitted_excerpt(&out, " ", line, (Position){12, column}, false, 40);
+        buffer_add_source_excerpt(&out, " ", line, (Position){12, column}, false, 40);
         Text rest = lines_start(buffer_text(&out));
         for (Text shown; lines_next(&rest, &shown);)
             assert_int_equal(text_fit_columns(shown, 40).length, shown.length);

@@ -5,12 +5,9 @@
 #include "secrets/fields.h"
 #include "secrets/names.h"
 #include "secrets/needles.h"
+#include "unit.h"
 
 #include <ctype.h>
-#include <setjmp.h>
-#include <stdarg.h>
-
-#include <cmocka.h>
 
 typedef struct {
     Secrets *secrets;
@@ -214,27 +211,22 @@ static void no_cut_shows_part_of_a_secret_whenever_it_was_marked(void **state) {
 
 typedef void Encoder(uint64_t *seed, Text text, Buffer *out);
 
-static uint32_t draw(uint64_t *seed, uint32_t count) {
-    *seed = *seed * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
-    return (uint32_t)(*seed >> 33) % count;
-}
-
 static void add_random_secret(uint64_t *seed, Buffer *out) {
     static const uint32_t awkward[] = {' ', '+',  '%', '\\', '"',    '/',    '&',
                                        '=', '\n', 1,   0xE9, 0x20AC, 0x1F600};
-    for (uint32_t count = 4 + draw(seed, 30); count > 0; count--)
-        buffer_add_character(out,
-                             draw(seed, 3) ? '!' + draw(seed, 94) : awkward[draw(seed, COUNT_OF(awkward))]);
+    for (uint32_t count = 4 + random_below(seed, 30); count > 0; count--)
+        buffer_add_character(out, random_below(seed, 3) ? '!' + random_below(seed, 94)
+                                                        : awkward[random_below(seed, COUNT_OF(awkward))]);
 }
 
 // Each encoder escapes what it must, and some of the rest as the seed has it.
 static void encode_percent(uint64_t *seed, Text text, Buffer *out) {
     for (size_t index = 0; index < text.length; index++) {
         unsigned char byte = (unsigned char)text.bytes[index];
-        if (byte == ' ' && draw(seed, 2))
+        if (byte == ' ' && random_below(seed, 2))
             buffer_add_byte(out, '+');
-        else if (byte == '%' || byte >= 0x80 || (!isalnum(byte) && draw(seed, 3)))
-            buffer_printf(out, draw(seed, 2) ? "%%%02X" : "%%%02x", byte);
+        else if (byte == '%' || byte >= 0x80 || (!isalnum(byte) && random_below(seed, 3)))
+            buffer_printf(out, random_below(seed, 2) ? "%%%02X" : "%%%02x", byte);
         else
             buffer_add_byte(out, (char)byte);
     }
@@ -244,7 +236,7 @@ static void encode_json(uint64_t *seed, Text text, Buffer *out) {
     for (size_t offset = 0; offset < text.length;) {
         size_t start = offset;
         uint32_t character = utf8_next(text, &offset);
-        if (draw(seed, 4))
+        if (random_below(seed, 4))
             buffer_add_json_escaped(out, text_slice(text, start, offset));
         else if (character > 0xFFFF)
             buffer_printf(out, "\\u%04x\\u%04X", 0xD7C0 + (character >> 10), 0xDC00 + (character & 0x3FF));
@@ -258,7 +250,7 @@ static void encode_debug(uint64_t *seed, Text text, Buffer *out) {
         uint32_t character = utf8_next(text, &offset);
         if (character == '"' || character == '\\')
             buffer_printf(out, "\\%c", (char)character);
-        else if (character < ' ' || (character >= 0x80 && draw(seed, 2)))
+        else if (character < ' ' || (character >= 0x80 && random_below(seed, 2)))
             buffer_printf(out, "\\u{%x}", character);
         else
             buffer_add_character(out, character);
@@ -267,9 +259,9 @@ static void encode_debug(uint64_t *seed, Text text, Buffer *out) {
 
 static void encode_in_layers(uint64_t *seed, Buffer *text) {
     static Encoder *const encoders[] = {encode_percent, encode_json, encode_debug};
-    for (uint32_t layers = draw(seed, 4); layers > 0; layers--) {
+    for (uint32_t layers = random_below(seed, 4); layers > 0; layers--) {
         Buffer encoded = {0};
-        encoders[draw(seed, COUNT_OF(encoders))](seed, buffer_text(text), &encoded);
+        encoders[random_below(seed, COUNT_OF(encoders))](seed, buffer_text(text), &encoded);
         buffer_free(text);
         *text = encoded;
     }
@@ -297,15 +289,15 @@ static void no_layers_of_escapes_hide_a_secret(void **state) {
 // Returns how many of the digits hold a bit of anything but the secret.
 static size_t encode_among_other_bytes(uint64_t *seed, Text secret, Buffer *digits) {
     Buffer bytes = {0};
-    size_t lead = draw(seed, 7);
+    size_t lead = random_below(seed, 7);
     for (size_t index = 0; index < lead; index++)
-        buffer_add_byte(&bytes, (char)draw(seed, 256));
+        buffer_add_byte(&bytes, (char)random_below(seed, 256));
     buffer_add(&bytes, secret);
-    for (size_t index = draw(seed, 7); index > 0; index--)
-        buffer_add_byte(&bytes, (char)draw(seed, 256));
+    for (size_t index = random_below(seed, 7); index > 0; index--)
+        buffer_add_byte(&bytes, (char)random_below(seed, 256));
     buffer_add_base64(digits, buffer_text(&bytes));
     buffer_free(&bytes);
-    for (size_t index = draw(seed, 2) ? 0 : digits->length; index < digits->length; index++)
+    for (size_t index = random_below(seed, 2) ? 0 : digits->length; index < digits->length; index++)
         if (digits->bytes[index] == '+' || digits->bytes[index] == '/')
             digits->bytes[index] = digits->bytes[index] == '+' ? '-' : '_';
     return digits->length - (8 * (lead + secret.length) / 6 - (8 * lead + 5) / 6);
@@ -332,8 +324,6 @@ static void base64_hides_no_secret_at_any_alignment(void **state) {
     }
 }
 
-#define TEST(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
-
 // Two letters make for overlaps, shared starts and near misses.
 static void needles_cover_what_a_plain_search_covers(void **state) {
     (void)state;
@@ -342,15 +332,15 @@ static void needles_cover_what_a_plain_search_covers(void **state) {
     for (int round = 0; round < 500; round++) {
         char text[LENGTH];
         for (size_t index = 0; index < LENGTH; index++)
-            text[index] = draw(&seed, 2 + round % 20) ? 'a' : 'b';
+            text[index] = random_below(&seed, 2 + round % 20) ? 'a' : 'b';
 
         Needles needles = {0};
         bool expected[LENGTH] = {0};
-        for (uint32_t count = 1 + draw(&seed, 6); count--;) {
+        for (uint32_t count = 1 + random_below(&seed, 6); count--;) {
             char needle[LENGTH];
-            size_t length = SHORTEST_NEEDLE + draw(&seed, 70);
-            memcpy(needle, text + draw(&seed, (uint32_t)(LENGTH - length + 1)), length);
-            if (draw(&seed, 2))
+            size_t length = SHORTEST_NEEDLE + random_below(&seed, 70);
+            memcpy(needle, text + random_below(&seed, (uint32_t)(LENGTH - length + 1)), length);
+            if (random_below(&seed, 2))
                 needle[length - 1] = 'b';
             assert_true(needles_add(&needles, (Text){needle, length}));
             for (size_t start = 0; start + length <= LENGTH; start++)

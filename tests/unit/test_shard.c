@@ -1,10 +1,7 @@
 #include "suite/shard.h"
+#include "unit.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdio.h>
-
-#include <cmocka.h>
 
 enum { MOST_TESTS = 60, MOST_PARTS = 12 };
 
@@ -22,11 +19,6 @@ typedef struct {
     int64_t loads[MOST_PARTS + 1];
     char partition[PARTITION_TEXT_SIZE];
 } Split;
-
-static uint64_t random_below(uint64_t *seed, uint64_t bound) {
-    *seed = *seed * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
-    return (*seed >> 33) % bound;
-}
 
 static void name_tests(Sample *sample, size_t count, const char *path) {
     sample->count = count;

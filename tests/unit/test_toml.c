@@ -1,10 +1,6 @@
 #include "suite/toml.h"
 #include "suite/toml_depth.h"
-
-#include <setjmp.h>
-#include <stdarg.h>
-
-#include <cmocka.h>
+#include "unit.h"
 
 typedef struct {
     Arena arena;
@@ -156,8 +152,6 @@ static void a_table_can_be_reopened_wherever_it_is_among_many(void **state) {
     assert_int_equal(data_get(&fixture->root, "a3")->array.count, 2);
     assert_false(parse(fixture, "a.b = 1\nc.d = 1\ne = [{}]\n[[f]]\n[[e]]"));
 }
-
-#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
     const struct CMUnitTest tests[] = {

@@ -1,11 +1,8 @@
 // The interpreter through its embedder's interface. What scripts print is pinned in tests/language.
 #include "lang/lang.h"
+#include "unit.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdlib.h>
-
-#include <cmocka.h>
 
 typedef struct {
     Library library;
@@ -24,8 +21,8 @@ static bool watch(Call *call) {
     return true;
 }
 
-static const Native ROWS[] = {{"watch(value: any)", watch, 0, "Counts how often an object moves."}};
-static const NativeTable TABLE = {"Tests", ROWS, COUNT_OF(ROWS)};
+static const Native rows[] = {{"watch(value: any)", watch, 0, "Counts how often an object moves."}};
+static const NativeTable table = {"Tests", rows, COUNT_OF(rows)};
 
 static void keep_line(void *host, Text line) {
     buffer_printf(&((Fixture *)host)->printed, "%.*s\n", TEXT_ARGUMENTS(line));
@@ -37,7 +34,7 @@ static Vm *new_vm(Fixture *fixture) {
 
 static int set_up(void **state) {
     Fixture *fixture = *state = calloc(1, sizeof *fixture);
-    assert_true(library_add_standard(&fixture->library) && library_add_table(&fixture->library, &TABLE));
+    assert_true(library_add_standard(&fixture->library) && library_add_table(&fixture->library, &table));
     fixture->programs = program_cache_create(&fixture->library);
     fixture->vm = new_vm(fixture);
     return 0;
@@ -143,8 +140,6 @@ static void exported_variables_are_constants_whose_copies_can_be_changed(void **
     assert_string_equal(buffer_string(&fixture->printed), "[\"admin\", 1]\n[\"admin\", 1]\n");
     heap_free_all(&shared);
 }
-
-#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
     const struct CMUnitTest tests[] = {

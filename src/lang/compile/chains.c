@@ -21,16 +21,21 @@ CallSite site_for_name(Compiler *compiler, const Node *node) {
     return site;
 }
 
+// Those of that name. Inside `eval`, the script that called it has them.
+static const Function *own_functions(const Compiler *compiler, Text name) {
+    const Program *program = compiler->options->outer ? compiler->options->outer : compiler->program;
+    return table_get(&program->functions_by_name, name);
+}
+
 static CallSite site_for_call(Compiler *compiler, const Node *node) {
     bool is_method = node->kind == NODE_METHOD;
-    const Program *program = compiler->options->outer ? compiler->options->outer : compiler->program;
     CallSite site = site_for_name(compiler, node);
     site.count = node->count + is_method;
     if (node->path)
         return site;
     site.intrinsic = intrinsic_find(node->name->text, site.count);
-    site.functions = table_get(&program->functions_by_name, node->name->text);
-    site.in_caller_scope = node->flag && !is_method;
+    site.functions = own_functions(compiler, node->name->text);
+    site.in_caller_scope = node->in_caller_scope && !is_method;
     if (!is_method && !site.in_caller_scope) {
         site.function = function_choose(site.functions, node->count, NULL);
         site.first_argument = node->source;
@@ -66,7 +71,7 @@ static Place *make_place(Compiler *compiler, const Node *root, const Node *links
     compiler->unit->function->may_write_this |= place->root == ROOT_THIS;
     for (uint32_t index = 0; index < step_count; index++, links = links->next) {
         Step *step = &place->steps[index];
-        *step = (Step){.optional = links->flag, .position = links->position, .bracket = links->position};
+        *step = (Step){.optional = links->optional, .position = links->position, .bracket = links->position};
         if (links->kind == NODE_INDEX) {
             step->slot = operands[index].slot;
             step->position = node_start(links->value);
@@ -113,10 +118,9 @@ void compile_call(Compiler *compiler, const Node *node, int32_t slot) {
 void compile_membership(Compiler *compiler, const Node *node, int32_t slot) {
     int32_t base = compile_temporary(compiler, node->items->value).slot;
     compile_temporary(compiler, node->value);
-    const Program *program = compiler->options->outer ? compiler->options->outer : compiler->program;
     Text name = TEXT("contains");
     CallSite site = {.name = string_from_text(compiler, name),
-                     .functions = table_get(&program->functions_by_name, name),
+                     .functions = own_functions(compiler, name),
                      .natives = library_find(compiler->options->library, name),
                      .count = 2};
     site.function = function_choose(site.functions, 2, NULL);
@@ -214,7 +218,7 @@ void compile_chain(Compiler *compiler, const Node *node, int32_t slot) {
     Operand source = compile_root(compiler, node, *operand, slot);
     Jumps skips = NO_JUMPS;
     for (const Node *link = node->items; link; link = link->next, operand++) {
-        if (link->flag)
+        if (link->optional)
             emit_jump(compiler, link->position, (Instruction){OP_TEST_UNIT, FLAG_SENSE, .b = source.slot},
                       &skips);
         int32_t destination = link->next && link->next->kind == NODE_METHOD ? operand[1].slot : slot;

@@ -70,14 +70,13 @@ static void compile_while(Compiler *compiler, const Node *node, Loop *loop) {
         compile_condition(compiler, node->value, false, &finished);
     compile_loop_body(compiler, node, loop);
     if (node->kind == NODE_DO)
-        compile_condition(compiler, node->value, node->flag, &finished);
+        compile_condition(compiler, node->value, node->until, &finished);
     emit_jump_back(compiler, node->position, (Instruction){OP_LOOP}, start);
     land_jumps(compiler, finished);
 }
 
 static bool is_range(const Node *node) {
-    return node->kind == NODE_BINARY && node->count == 1 &&
-           (node->operation == OPERATOR_RANGE || node->operation == OPERATOR_INCLUSIVE_RANGE);
+    return node->kind == NODE_BINARY && node->count == 1 && operator_makes_range(node->operation);
 }
 
 // The script may change the counter's variable, so the true count is kept beside it. The slots are those of

@@ -19,12 +19,12 @@ static bool is_small_integer(const Node *node) {
 }
 
 static uint8_t comparison_mask(Operator operation) {
-    static const uint8_t MASKS[] = {
+    static const uint8_t masks[] = {
         [OPERATOR_EQUAL] = MASK_EQUAL,     [OPERATOR_NOT_EQUAL] = MASK_LESS | MASK_GREATER,
         [OPERATOR_LESS] = MASK_LESS,       [OPERATOR_LESS_EQUAL] = MASK_LESS | MASK_EQUAL,
         [OPERATOR_GREATER] = MASK_GREATER, [OPERATOR_GREATER_EQUAL] = MASK_GREATER | MASK_EQUAL,
     };
-    return MASKS[operation];
+    return masks[operation];
 }
 
 // Compiles the right side, and returns the instruction that applies the operator, less its `a`.
@@ -215,7 +215,7 @@ static void compile_map(Compiler *compiler, const Node *node, int32_t slot) {
 }
 
 static void compile_literal(Compiler *compiler, const Node *node, int32_t slot) {
-    static const Type SIMPLE_TYPES[] = {[NODE_UNIT] = TYPE_UNIT,
+    static const Type simple_types[] = {[NODE_UNIT] = TYPE_UNIT,
                                         [NODE_BOOL] = TYPE_BOOL,
                                         [NODE_INTEGER] = TYPE_INT,
                                         [NODE_CHARACTER] = TYPE_CHAR};
@@ -223,7 +223,7 @@ static void compile_literal(Compiler *compiler, const Node *node, int32_t slot) 
         is_small_integer(node))
         emit(compiler, node->position,
              (Instruction){OP_LOAD_SIMPLE, .a = slot, .b = (int32_t)node->integer,
-                           .c = (int32_t)SIMPLE_TYPES[node->kind]});
+                           .c = (int32_t)simple_types[node->kind]});
     else
         emit(compiler, node->position,
              (Instruction){OP_LOAD_CONSTANT, .a = slot, .b = add_constant(compiler, node)});
@@ -234,16 +234,16 @@ static void compile_this(Compiler *compiler, const Node *node, int32_t slot) {
 }
 
 void compile_expression(Compiler *compiler, const Node *node, int32_t slot) {
-    static void (*const COMPILERS[NODE_FUNCTION])(Compiler *, const Node *, int32_t) = {
+    static void (*const compilers[NODE_FUNCTION])(Compiler *, const Node *, int32_t) = {
         [NODE_TEMPLATE] = compile_template, [NODE_ARRAY] = compile_array,   [NODE_MAP] = compile_map,
         [NODE_VARIABLE] = compile_variable, [NODE_THIS] = compile_this,     [NODE_CALL] = compile_call,
         [NODE_UNARY] = compile_unary,       [NODE_BINARY] = compile_binary, [NODE_CHAIN] = compile_chain,
         [NODE_CLOSURE] = compile_closure,
     };
     int32_t first_free = compiler->unit->next_slot;
-    if (node->constant || !COMPILERS[node->kind])
+    if (node->constant || !compilers[node->kind])
         compile_literal(compiler, node, slot);
     else
-        COMPILERS[node->kind](compiler, node, slot);
+        compilers[node->kind](compiler, node, slot);
     compiler->unit->next_slot = first_free;
 }

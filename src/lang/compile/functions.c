@@ -105,8 +105,9 @@ static bool same_signature(const Function *left, const Function *right) {
 
 static void declare_function(Compiler *compiler, const Node *node, Function *function) {
     Program *program = compiler->program;
-    *function = (Function){
-        .name = string_of(compiler, node->name), .parameter_count = node->count, .is_private = node->flag};
+    *function = (Function){.name = string_of(compiler, node->name),
+                           .parameter_count = node->count,
+                           .is_private = node->is_private};
     if (node->path)
         function->this_type = string_from_text(compiler, this_type_name(node->path->name->text));
     if (compiler->failed)

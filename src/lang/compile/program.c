@@ -5,7 +5,7 @@ Intrinsic intrinsic_find(Text name, uint32_t count) {
         const char *name;
         uint32_t least;
         uint32_t most;
-    } INTRINSICS[] = {
+    } intrinsics[] = {
         [INTRINSIC_CALL] = {"call", 1, UINT32_MAX},
         [INTRINSIC_CURRY] = {"curry", 1, UINT32_MAX},
         [INTRINSIC_FN] = {"Fn", 1, 1},
@@ -14,9 +14,9 @@ Intrinsic intrinsic_find(Text name, uint32_t count) {
         [INTRINSIC_IS_DEF_VAR] = {"is_def_var", 1, 1},
         [INTRINSIC_IS_DEF_FN] = {"is_def_fn", 2, 3},
     };
-    for (size_t index = INTRINSIC_CALL; index < COUNT_OF(INTRINSICS); index++)
-        if (text_is(name, INTRINSICS[index].name) && count >= INTRINSICS[index].least &&
-            count <= INTRINSICS[index].most)
+    for (size_t index = INTRINSIC_CALL; index < COUNT_OF(intrinsics); index++)
+        if (text_is(name, intrinsics[index].name) && count >= intrinsics[index].least &&
+            count <= intrinsics[index].most)
             return (Intrinsic)index;
     return INTRINSIC_NONE;
 }
@@ -32,6 +32,11 @@ const Function *function_choose(const Function *candidates, uint32_t parameter_c
             return function;
     }
     return untyped;
+}
+
+const Function *program_find_function(const Program *program, Text name, uint32_t parameter_count,
+                                      const char *this_type) {
+    return function_choose(table_get(&program->functions_by_name, name), parameter_count, this_type);
 }
 
 Text this_type_name(Text written) {
@@ -53,5 +58,5 @@ Text program_source(const Program *program) {
 }
 
 bool program_has_function(const Program *program, const char *name) {
-    return function_choose(table_get(&program->functions_by_name, text_of(name)), 0, NULL) != NULL;
+    return program_find_function(program, text_of(name), 0, NULL) != NULL;
 }

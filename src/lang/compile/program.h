@@ -159,5 +159,8 @@ void program_release(Program *program, Heap *heap);
 // From a list of one name: the function of that arity for a `this` of that type, else for any, else NULL.
 // `this_type` is NULL for a plain call.
 const Function *function_choose(const Function *candidates, uint32_t parameter_count, const char *this_type);
+// The same, among the program's functions of that name.
+const Function *program_find_function(const Program *program, Text name, uint32_t parameter_count,
+                                      const char *this_type);
 // The names `int` and `float` may stand for the types of `this`.
 Text this_type_name(Text written);

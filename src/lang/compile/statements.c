@@ -24,8 +24,8 @@ static void compile_let(Compiler *compiler, const Node *node) {
         compile(compiler, node->value, slot);
     else
         emit_unit(compiler, node->position, slot);
-    declare(compiler, node->name, node->flag ? LOCAL_CONSTANT : LOCAL_VARIABLE, slot);
-    if (node->flag && at_top_of_script(compiler) && !compiler->options->outer)
+    declare(compiler, node->name, node->is_const ? LOCAL_CONSTANT : LOCAL_VARIABLE, slot);
+    if (node->is_const && at_top_of_script(compiler) && !compiler->options->outer)
         emit(compiler, node->position,
              (Instruction){OP_DEFINE_CONSTANT, .b = slot, .c = add_name(compiler, node->name)});
 }

@@ -50,13 +50,6 @@ static inline size_t call_start(const Call *call, size_t argument, size_t total)
     return argument < call->count ? position_clamp(call->arguments[argument].integer, total) : 0;
 }
 
-// The UTF-8 of a string or a char, or the bytes of a blob. A char's is written to `storage`.
-static inline Text argument_text(Value value, char storage[UTF8_MAX_BYTES]) {
-    if (value.type == TYPE_CHAR)
-        return (Text){storage, utf8_encode(value.character, storage)};
-    return value_text(value);
-}
-
 // Accounts for a pass over that many bytes.
 MUST_USE static inline bool call_charge_bytes(Call *call, size_t bytes) {
     return heap_charge(call->heap, bytes / 16 + 1);

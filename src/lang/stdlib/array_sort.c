@@ -4,6 +4,7 @@
 #include "lang/stdlib/walk.h"
 #include "lang/value/array.h"
 #include "lang/value/compare.h"
+#include "lang/value/sort.h"
 
 #include <math.h>
 
@@ -51,7 +52,7 @@ static bool sort_naturally(Call *call, Array *array, bool descending) {
         return true;
     NaturalOrder order = {call->heap, array->items, descending};
     return check_sortable(call, array) &&
-           heap_sort(call->heap, array->items, array->count, sizeof(Value), naturally_after, &order);
+           stable_sort(call->heap, array->items, array->count, sizeof(Value), naturally_after, &order);
 }
 
 // Asks whether the second item comes strictly before the first, which keeps `|a, b| a < b` stable.
@@ -82,7 +83,7 @@ static bool order_by(Call *call) {
     if (!walk_start(&walk, call, call->arguments[1], 2, 0, CALLBACK_NO_ITEM) || !return_copy(call))
         return false;
     Array *copy = call->result.array;
-    return heap_sort(call->heap, copy->items, copy->count, sizeof(Value), after_by_comparer, &walk);
+    return stable_sort(call->heap, copy->items, copy->count, sizeof(Value), after_by_comparer, &walk);
 }
 
 static bool order_ascending(Call *call) {

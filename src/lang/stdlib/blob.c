@@ -94,7 +94,7 @@ static bool push(Call *call) {
 
 static bool append_text(Call *call) {
     char storage[UTF8_MAX_BYTES];
-    return splice_bytes(call, length_of(call->arguments[0]), 0, argument_text(call->arguments[1], storage));
+    return splice_bytes(call, length_of(call->arguments[0]), 0, value_bytes(call->arguments[1], storage));
 }
 
 static bool insert(Call *call) {

@@ -28,13 +28,13 @@ static bool get_character(Call *call) {
 static bool contains(Call *call) {
     char storage[UTF8_MAX_BYTES];
     Text text = value_text(call->arguments[0]);
-    size_t found = text_find(text, argument_text(call->arguments[1], storage));
+    size_t found = text_find(text, value_bytes(call->arguments[1], storage));
     return call_return(call, value_bool(found != TEXT_NOT_FOUND)) && call_charge_bytes(call, text.length);
 }
 
 static bool has_affix(Call *call, bool (*matches)(Text text, Text affix)) {
     char storage[UTF8_MAX_BYTES];
-    Text affix = argument_text(call->arguments[1], storage);
+    Text affix = value_bytes(call->arguments[1], storage);
     return call_return(call, value_bool(matches(value_text(call->arguments[0]), affix))) &&
            call_charge_bytes(call, affix.length);
 }
@@ -55,7 +55,7 @@ static bool index_of(Call *call) {
         return false;
     char storage[UTF8_MAX_BYTES];
     size_t found =
-        rest.length == 0 ? TEXT_NOT_FOUND : text_find(rest, argument_text(call->arguments[1], storage));
+        rest.length == 0 ? TEXT_NOT_FOUND : text_find(rest, value_bytes(call->arguments[1], storage));
     if (found == TEXT_NOT_FOUND)
         return call_return(call, value_int(-1)) && call_charge_bytes(call, rest.length);
     size_t skipped = string->characters == string->length ? found : utf8_count(text_slice(rest, 0, found));

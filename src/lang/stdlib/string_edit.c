@@ -33,14 +33,14 @@ static bool set_character(Call *call) {
     char storage[UTF8_MAX_BYTES];
     return call_characters(call, (Span){index, 1}, &old) &&
            string_splice(call->heap, &call->arguments[0], call_offset_of(call, old), old.length,
-                         argument_text(call->arguments[2], storage));
+                         value_bytes(call->arguments[2], storage));
 }
 
 static bool append(Call *call) {
     Value value = call->arguments[1];
-    if (value.type == TYPE_STRING || value.type == TYPE_CHAR) {
+    if (value_is_textual(value)) {
         char storage[UTF8_MAX_BYTES];
-        Text text = argument_text(value, storage);
+        Text text = value_bytes(value, storage);
         return call_charge_bytes(call, text.length) && string_append(call->heap, &call->arguments[0], text);
     }
     Buffer *text = call_buffer(call);
@@ -79,8 +79,8 @@ static bool add_replaced(Call *call, Text text, Text pattern, Text replacement, 
 static bool replace(Call *call) {
     char storage[2][UTF8_MAX_BYTES];
     Text text = value_text(call->arguments[0]);
-    Text pattern = argument_text(call->arguments[1], storage[0]);
-    Text replacement = call->count > 2 ? argument_text(call->arguments[2], storage[1]) : TEXT("");
+    Text pattern = value_bytes(call->arguments[1], storage[0]);
+    Text replacement = call->count > 2 ? value_bytes(call->arguments[2], storage[1]) : TEXT("");
     if (text.length == 0)
         return true;
     Buffer *out = call_buffer(call);
@@ -131,7 +131,7 @@ static bool pop_characters(Call *call) {
 
 static bool pad(Call *call) {
     char storage[UTF8_MAX_BYTES];
-    Text padding = argument_text(call->arguments[2], storage);
+    Text padding = value_bytes(call->arguments[2], storage);
     int64_t present = call->arguments[0].string->characters;
     if (call->arguments[1].integer <= present || padding.length == 0)
         return true;

@@ -72,8 +72,8 @@ static Text take_piece(Splitter *splitter, size_t separator_offset) {
 
 static bool split_from(Call *call, Direction direction) {
     char storage[UTF8_MAX_BYTES];
-    Splitter splitter = {value_text(call->arguments[0]), argument_text(call->arguments[1], storage),
-                         direction, false};
+    Splitter splitter = {value_text(call->arguments[0]), value_bytes(call->arguments[1], storage), direction,
+                         false};
     int64_t most = call->count > 2 ? call->arguments[2].integer : INT64_MAX;
     if (!array_new(call->heap, 0, &call->result))
         return false;

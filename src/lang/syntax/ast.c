@@ -1,7 +1,7 @@
 #include "lang/syntax/ast.h"
 
 const char *operator_spelling(Operator operation) {
-    static const char *const SPELLINGS[] = {
+    static const char *const spellings[] = {
         [OPERATOR_NONE] = "=",         [OPERATOR_ADD] = "+",
         [OPERATOR_SUBTRACT] = "-",     [OPERATOR_MULTIPLY] = "*",
         [OPERATOR_DIVIDE] = "/",       [OPERATOR_REMAINDER] = "%",
@@ -16,16 +16,12 @@ const char *operator_spelling(Operator operation) {
         [OPERATOR_COALESCE] = "??",    [OPERATOR_IN] = "in",
         [OPERATOR_NOT_IN] = "!in",     [OPERATOR_NOT] = "!",
     };
-    return SPELLINGS[operation];
-}
-
-static bool short_circuits(const Node *node) {
-    return node->kind == NODE_BINARY && node->operation >= OPERATOR_AND &&
-           node->operation <= OPERATOR_COALESCE;
+    return spellings[operation];
 }
 
 Position node_start(const Node *node) {
-    while (short_circuits(node) || node->kind == NODE_CHAIN)
+    while ((node->kind == NODE_BINARY && operator_short_circuits(node->operation)) ||
+           node->kind == NODE_CHAIN)
         node = node->value;
     return node->path ? node->path->position : node->position;
 }

@@ -51,6 +51,14 @@ static inline bool operator_compares(Operator operation) {
     return operation >= OPERATOR_EQUAL && operation <= OPERATOR_GREATER_EQUAL;
 }
 
+static inline bool operator_makes_range(Operator operation) {
+    return operation == OPERATOR_RANGE || operation == OPERATOR_INCLUSIVE_RANGE;
+}
+
+static inline bool operator_short_circuits(Operator operation) {
+    return operation >= OPERATOR_AND && operation <= OPERATOR_COALESCE;
+}
+
 // Each kind lists the fields that it uses; [brackets] mark one that may be NULL.
 typedef enum {
     NODE_UNIT,
@@ -66,11 +74,11 @@ typedef enum {
     NODE_NAME,      // name: one that is being declared, or a part of a module path
     NODE_VARIABLE,  // name, [path]
     NODE_THIS,
-    NODE_CALL,     // name, [path], items, source of the first item; `flag`: in the caller's scope
+    NODE_CALL,     // name, [path], items, source of the first item, in_caller_scope
     NODE_UNARY,    // operation, value
     NODE_BINARY,   // value, then items, each an OPERAND; `operation` is that of the last
     NODE_OPERAND,  // operation, value. The operands of && || and ?? are never mixed with others.
-    NODE_CHAIN,    // value, then items, each one of the next three; their `flag` is `?.` or `?[`
+    NODE_CHAIN,    // value, then items, each one of the next three, which may be `optional`
     NODE_PROPERTY, // name
     NODE_INDEX,    // value
     NODE_METHOD,   // name, items
@@ -81,18 +89,18 @@ typedef enum {
     NODE_SWITCH,   // value, items, each a CASE
     NODE_CASE,     // items (the patterns; none for `_`), [value] (the guard), body
     NODE_WHILE,    // [value] (none for `loop`), body
-    NODE_DO,       // body, value; `flag`: until
+    NODE_DO,       // body, value, until
     NODE_FOR,      // items (the variable and the counter), value, body
     NODE_BREAK,    // [value]
     NODE_CONTINUE,
     NODE_RETURN,   // [value]
     NODE_THROW,    // [value]
     NODE_TRY,      // body, [items] (the variable), value (the catch block)
-    NODE_LET,      // name, [value]; `flag`: const
+    NODE_LET,      // name, [value], is_const
     NODE_ASSIGN,   // body (the target), operation (NONE for `=`), value
     NODE_IMPORT,   // value, [name]
     NODE_EXPORT,   // value (a LET or a VARIABLE), name (the name outside)
-    NODE_FUNCTION, // name, items (the parameters), body, [path] (the type of `this`); `flag`: private
+    NODE_FUNCTION, // name, items (the parameters), body, [path] (the type of `this`), is_private
 } NodeKind;
 
 typedef struct Node {
@@ -100,7 +108,13 @@ typedef struct Node {
     Operator operation;
     Position position; // of the operator, name or keyword that errors point at
     uint32_t count;    // of items
-    bool flag;
+    union {
+        bool in_caller_scope; // `name!()`
+        bool optional;        // `?.` or `?[`
+        bool until;
+        bool is_const;
+        bool is_private;
+    };
     bool pure;     // evaluating it changes no variable
     bool constant; // a literal, or an array or a map of only those
     bool has_eval; // a statement that calls `eval` outside any block of its own

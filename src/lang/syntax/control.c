@@ -40,8 +40,7 @@ static Node *parse_if(Parser *parser) {
 }
 
 static bool is_literal_range(const Node *node) {
-    return node->kind == NODE_BINARY && node->count == 1 &&
-           (node->operation == OPERATOR_RANGE || node->operation == OPERATOR_INCLUSIVE_RANGE) &&
+    return node->kind == NODE_BINARY && node->count == 1 && operator_makes_range(node->operation) &&
            node->value->kind == NODE_INTEGER && node->items->value->kind == NODE_INTEGER;
 }
 
@@ -133,8 +132,8 @@ static Node *parse_do(Parser *parser) {
     Node *loop = open_node(parser, NODE_DO);
     if (!loop || !parse_loop_body(parser, loop))
         return NULL;
-    loop->flag = parser_accept(parser, TOKEN_UNTIL);
-    if (!loop->flag && !parser_expect(parser, TOKEN_WHILE, "'while' or 'until' for the do statement"))
+    loop->until = parser_accept(parser, TOKEN_UNTIL);
+    if (!loop->until && !parser_expect(parser, TOKEN_WHILE, "'while' or 'until' for the do statement"))
         return NULL;
     loop->value = parse_condition(parser);
     return loop->value ? loop : NULL;
@@ -165,7 +164,7 @@ static Node *parse_for(Parser *parser) {
     return loop->value ? parse_loop_body(parser, loop) : NULL;
 }
 
-static Node *(*const CONTROL_PARSERS[TOKEN_KIND_COUNT])(Parser *parser) = {
+static Node *(*const control_parsers[TOKEN_KIND_COUNT])(Parser *parser) = {
     [TOKEN_IF] = parse_if,
     [TOKEN_SWITCH] = parse_switch,
     [TOKEN_WHILE] = parse_while,
@@ -176,14 +175,14 @@ static Node *(*const CONTROL_PARSERS[TOKEN_KIND_COUNT])(Parser *parser) = {
 };
 
 bool parser_sees_control(const Parser *parser) {
-    return CONTROL_PARSERS[parser->lexer.token.kind] != NULL;
+    return control_parsers[parser->lexer.token.kind] != NULL;
 }
 
 Node *parse_control(Parser *parser) {
-    return CONTROL_PARSERS[parser->lexer.token.kind](parser);
+    return control_parsers[parser->lexer.token.kind](parser);
 }
 
-static const NodeKind JUMPS[TOKEN_KIND_COUNT] = {
+static const NodeKind jumps[TOKEN_KIND_COUNT] = {
     [TOKEN_BREAK] = NODE_BREAK,
     [TOKEN_CONTINUE] = NODE_CONTINUE,
     [TOKEN_RETURN] = NODE_RETURN,
@@ -191,11 +190,11 @@ static const NodeKind JUMPS[TOKEN_KIND_COUNT] = {
 };
 
 bool parser_sees_jump(const Parser *parser) {
-    return JUMPS[parser->lexer.token.kind] != NODE_UNIT;
+    return jumps[parser->lexer.token.kind] != NODE_UNIT;
 }
 
 Node *parse_jump(Parser *parser) {
-    NodeKind kind = JUMPS[parser->lexer.token.kind];
+    NodeKind kind = jumps[parser->lexer.token.kind];
     if ((kind == NODE_BREAK || kind == NODE_CONTINUE) && !parser->in_loop)
         return PARSER_FAIL(parser, parser_position(parser),
                            "Break statement should only be used inside a loop");

@@ -9,10 +9,10 @@ typedef struct {
 
 #define SPELLING(name, text) {{text, sizeof(text) - 1}, TOKEN_##name},
 
-static const Spelling PUNCTUATION_SPELLINGS[] = {PUNCTUATION(SPELLING)};
+static const Spelling punctuation_spellings[] = {PUNCTUATION(SPELLING)};
 
 // clang-format off
-static const Spelling WORDS[] = {
+static const Spelling words[] = {
     KEYWORDS(SPELLING)
     SPELLING(BUILT_IN, "print") SPELLING(BUILT_IN, "debug") SPELLING(BUILT_IN, "eval") SPELLING(BUILT_IN, "Fn")
     SPELLING(BUILT_IN, "is_def_var") SPELLING(BUILT_IN, "is_def_fn")
@@ -34,7 +34,7 @@ static const Spelling WORDS[] = {
 static const struct {
     const char *spelling;
     const char *message;
-} FOREIGN_OPERATORS[] = {
+} foreign_operators[] = {
     {"===", "'===' is not a valid operator. Should it be '=='?"},
     {"!==", "'!==' is not a valid operator. Should it be '!='?"},
     {"++", "Unknown operator: '++'"},
@@ -121,9 +121,9 @@ static bool is_word_byte(char byte) {
 }
 
 TokenKind word_kind(Text word) {
-    for (size_t index = 0; index < COUNT_OF(WORDS); index++)
-        if (text_equals(WORDS[index].spelling, word))
-            return WORDS[index].kind;
+    for (size_t index = 0; index < COUNT_OF(words); index++)
+        if (text_equals(words[index].spelling, word))
+            return words[index].kind;
     // A name has a letter, and no digit before the first one.
     bool has_letter = false;
     for (size_t index = 0; index < word.length; index++) {
@@ -147,11 +147,11 @@ static TokenKind scan_word(Lexer *lexer) {
 }
 
 static TokenKind scan_punctuation(Lexer *lexer) {
-    for (size_t index = 0; index < COUNT_OF(FOREIGN_OPERATORS); index++)
-        if (comes_next(lexer, FOREIGN_OPERATORS[index].spelling))
-            return LEXER_FAIL(lexer, lexer->position, "%s", FOREIGN_OPERATORS[index].message);
-    for (size_t index = 0; index < COUNT_OF(PUNCTUATION_SPELLINGS); index++) {
-        const Spelling *candidate = &PUNCTUATION_SPELLINGS[index];
+    for (size_t index = 0; index < COUNT_OF(foreign_operators); index++)
+        if (comes_next(lexer, foreign_operators[index].spelling))
+            return LEXER_FAIL(lexer, lexer->position, "%s", foreign_operators[index].message);
+    for (size_t index = 0; index < COUNT_OF(punctuation_spellings); index++) {
+        const Spelling *candidate = &punctuation_spellings[index];
         if (candidate->kind == TOKEN_NOT_IN && is_word_byte(lexer_peek(lexer, 3)))
             continue;
         if (lexer_accept(lexer, candidate->spelling.bytes))

@@ -175,8 +175,8 @@ static Node *parse_variable_or_call(Parser *parser) {
         parser_sees(parser, TOKEN_NAME) ? parse_qualified_name(parser) : parse_built_in(parser, NODE_CALL);
     if (!node)
         return NULL;
-    node->flag = !node->path && parser_accept(parser, TOKEN_BANG);
-    if (!node->flag && !sees_arguments(parser)) {
+    node->in_caller_scope = !node->path && parser_accept(parser, TOKEN_BANG);
+    if (!node->in_caller_scope && !sees_arguments(parser)) {
         node->kind = NODE_VARIABLE;
         node->pure = true;
         return node;
@@ -301,7 +301,7 @@ Node *parse_operand(Parser *parser) {
             parser_advance(parser);
         if (!links.owner || !append(&links, is_member ? parse_member(parser) : parse_index(parser, node)))
             return NULL;
-        links.last->flag = kind == TOKEN_SAFE_DOT || kind == TOKEN_SAFE_BRACKET;
+        links.last->optional = kind == TOKEN_SAFE_DOT || kind == TOKEN_SAFE_BRACKET;
         node = links.owner;
     }
     return node;

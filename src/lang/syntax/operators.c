@@ -8,7 +8,7 @@ typedef struct {
 
 enum { LEVEL_LOOSEST = 1, LEVEL_RANGE = 7 };
 
-static const Infix INFIXES[TOKEN_KIND_COUNT] = {
+static const Infix infixes[TOKEN_KIND_COUNT] = {
     [TOKEN_OR] = {OPERATOR_OR, 1},
     [TOKEN_PIPE] = {OPERATOR_BIT_OR, 1},
     [TOKEN_CARET] = {OPERATOR_BIT_XOR, 1},
@@ -37,7 +37,7 @@ static const Infix INFIXES[TOKEN_KIND_COUNT] = {
 
 // Refuses a literal of any kind but those whose bits are in `allowed`.
 static Node *restrict_literal(Parser *parser, Node *node, unsigned allowed, const char *expectation) {
-    static const char *const LITERALS[] = {
+    static const char *const literals[] = {
         [NODE_UNIT] = "()",
         [NODE_BOOL] = "a boolean",
         [NODE_INTEGER] = "a number",
@@ -48,8 +48,8 @@ static Node *restrict_literal(Parser *parser, Node *node, unsigned allowed, cons
         [NODE_ARRAY] = "an array",
         [NODE_MAP] = "an object map",
     };
-    if (node && node->kind < COUNT_OF(LITERALS) && !(allowed >> node->kind & 1))
-        return PARSER_FAIL(parser, node->position, "Expecting %s, not %s", expectation, LITERALS[node->kind]);
+    if (node && node->kind < COUNT_OF(literals) && !(allowed >> node->kind & 1))
+        return PARSER_FAIL(parser, node->position, "Expecting %s, not %s", expectation, literals[node->kind]);
     return node;
 }
 
@@ -91,7 +91,7 @@ static Node *parse_unary(Parser *parser) {
     if (parser_sees(parser, TOKEN_MINUS))
         lexer_join_negative_number(&parser->lexer);
     TokenKind kind = parser->lexer.token.kind;
-    if (INFIXES[kind].level == LEVEL_RANGE)
+    if (infixes[kind].level == LEVEL_RANGE)
         return implied_integer(parser, 0);
     if (kind != TOKEN_MINUS && kind != TOKEN_PLUS && kind != TOKEN_BANG)
         return parse_operand(parser);
@@ -99,7 +99,7 @@ static Node *parse_unary(Parser *parser) {
     parser_advance(parser);
     if (!node)
         return NULL;
-    node->operation = kind == TOKEN_BANG ? OPERATOR_NOT : INFIXES[kind].operation;
+    node->operation = kind == TOKEN_BANG ? OPERATOR_NOT : infixes[kind].operation;
     node->value = parse_nested(parser, parse_unary);
     if (!node->value)
         return NULL;
@@ -110,7 +110,7 @@ static Node *parse_unary(Parser *parser) {
 static Node *parse_level(Parser *parser, int loosest);
 
 static Node *parse_power(Parser *parser) {
-    return parse_level(parser, INFIXES[TOKEN_POWER].level);
+    return parse_level(parser, infixes[TOKEN_POWER].level);
 }
 
 bool parser_sees_end_of_expression(const Parser *parser) {
@@ -140,14 +140,14 @@ static Node *parse_operator_and_operand(Parser *parser, Infix infix) {
     operand->value = parse_right_side(parser, infix);
     if (!operand->value)
         return NULL;
-    operand->pure = operand->value->pure && infix.level != INFIXES[TOKEN_IN].level;
+    operand->pure = operand->value->pure && infix.level != infixes[TOKEN_IN].level;
     return operand;
 }
 
 // Whether both can be items of one BINARY, which is then folded from the left.
 static bool continues(Infix previous, Infix next) {
     if (previous.operation >= OPERATOR_AND || next.operation >= OPERATOR_AND)
-        return previous.operation == next.operation && next.level != INFIXES[TOKEN_IN].level;
+        return previous.operation == next.operation && next.level != infixes[TOKEN_IN].level;
     return previous.level == next.level;
 }
 
@@ -166,8 +166,8 @@ static Node *parse_level(Parser *parser, int loosest) {
     int depth = parser->depth;
     Node *left = parse_unary(parser);
     Appender operands = {0};
-    for (Infix previous = {0}; left && INFIXES[parser->lexer.token.kind].level >= loosest;) {
-        Infix infix = INFIXES[parser->lexer.token.kind];
+    for (Infix previous = {0}; left && infixes[parser->lexer.token.kind].level >= loosest;) {
+        Infix infix = infixes[parser->lexer.token.kind];
         if (!operands.owner || !continues(previous, infix)) {
             // Levels only get looser, so only a new node on the same level can repeat without end.
             if (previous.level == infix.level && !parser_descend(parser))

@@ -1,7 +1,7 @@
 // Statements, blocks, definitions of functions, and the whole script.
 #include "lang/syntax/parser.h"
 
-static const Operator COMPOUND_OPERATORS[TOKEN_KIND_COUNT] = {
+static const Operator compound_operators[TOKEN_KIND_COUNT] = {
     [TOKEN_PLUS_ASSIGN] = OPERATOR_ADD,
     [TOKEN_MINUS_ASSIGN] = OPERATOR_SUBTRACT,
     [TOKEN_STAR_ASSIGN] = OPERATOR_MULTIPLY,
@@ -44,7 +44,7 @@ static Node *shorten_assignment(Node *assignment) {
 
 static Node *parse_expression_or_assignment(Parser *parser) {
     Node *target = parse_expression(parser);
-    Operator operation = COMPOUND_OPERATORS[parser->lexer.token.kind];
+    Operator operation = compound_operators[parser->lexer.token.kind];
     if (!target || (operation == OPERATOR_NONE && !parser_sees(parser, TOKEN_ASSIGN)))
         return target;
     const Node *obstacle = unassignable_part(target);
@@ -66,7 +66,7 @@ static Node *parse_let(Parser *parser) {
     Node *let = parse_name(parser, NODE_LET, "variable");
     if (!let)
         return NULL;
-    let->flag = is_constant;
+    let->is_const = is_constant;
     if (!parser_accept(parser, TOKEN_ASSIGN))
         return let;
     let->value = parse_expression(parser);
@@ -217,7 +217,7 @@ static Node *parse_function(Parser *parser) {
     if (!function)
         return NULL;
     function->position = start;
-    function->flag = is_private;
+    function->is_private = is_private;
     if (!parser_accept(parser, TOKEN_UNIT) &&
         (!parser_expect(parser, TOKEN_LEFT_PARENTHESIS, "'(' to start the parameters of this function") ||
          !parse_parameters(parser, function, TOKEN_RIGHT_PARENTHESIS)))

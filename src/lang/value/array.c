@@ -99,8 +99,3 @@ bool array_splice(Heap *heap, Array *array, size_t start, size_t removed, const 
         gap[index] = value_retain(inserted[index]);
     return true;
 }
-
-void array_truncate(Heap *heap, Array *array, size_t count) {
-    while (array->count > count)
-        value_release(heap, array->items[--array->count]);
-}

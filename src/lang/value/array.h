@@ -20,8 +20,6 @@ MUST_USE bool array_reserve(Heap *heap, Array *array, size_t extra);
 // Releases `removed` items at `start`, and puts copies of `inserted`, which lie elsewhere, in their place.
 MUST_USE bool array_splice(Heap *heap, Array *array, size_t start, size_t removed, const Value *inserted,
                            size_t inserted_count);
-// Releases the items from `count` on.
-void array_truncate(Heap *heap, Array *array, size_t count);
 
 // Takes `item`.
 MUST_USE static inline bool array_push(Heap *heap, Array *array, Value item) {

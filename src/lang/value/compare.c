@@ -67,21 +67,13 @@ Order number_order_exactly(Value left, Value right) {
     return isunordered(left.number, right.number) ? ORDER_NONE : ORDER_OF(left.number, right.number);
 }
 
-Order float_order(double left, double right) {
+// As the language's operators do, within a relative tolerance.
+static Order float_order(double left, double right) {
     if (isunordered(left, right))
         return ORDER_NONE;
     double larger = fabs(left) > fabs(right) ? fabs(left) : fabs(right);
     double scale = left == 0 || right == 0 ? 1 : larger;
     return fabs(left - right) / scale <= DBL_EPSILON ? ORDER_EQUAL : ORDER_OF(left, right);
-}
-
-static bool is_textual(Value value) {
-    return value.type == TYPE_STRING || value.type == TYPE_CHAR;
-}
-
-static Text as_text(Value value, char storage[UTF8_MAX_BYTES]) {
-    return value.type == TYPE_STRING ? value_text(value)
-                                     : (Text){storage, utf8_encode(value.character, storage)};
 }
 
 Order value_order(Value left, Value right) {
@@ -91,9 +83,9 @@ Order value_order(Value left, Value right) {
         return left.type == TYPE_BIG_INT || right.type == TYPE_BIG_INT
                    ? number_order_exactly(left, right)
                    : float_order(number_to_float(left), number_to_float(right));
-    if (is_textual(left) && is_textual(right)) {
+    if (value_is_textual(left) && value_is_textual(right)) {
         char storage[2][UTF8_MAX_BYTES];
-        int order = text_compare(as_text(left, storage[0]), as_text(right, storage[1]));
+        int order = text_compare(value_bytes(left, storage[0]), value_bytes(right, storage[1]));
         return ORDER_OF(order, 0);
     }
     return left.type == TYPE_BOOL && right.type == TYPE_BOOL ? ORDER_OF(left.boolean, right.boolean)

@@ -1,6 +1,6 @@
 #include "lang/value/map.h"
 
-#include "lang/value/compare.h"
+#include "lang/value/sort.h"
 
 enum { UNSORTED = 1 }; // in `object.flags`
 #define LARGEST_MAP (UINT32_MAX / 8)
@@ -197,7 +197,7 @@ static bool key_sorts_after(void *context, uint32_t first, uint32_t second, bool
 bool map_sort(Heap *heap, Map *map) {
     if (!(map->object.flags & UNSORTED))
         return true;
-    if (!heap_sort(heap, map->entries, map->count, sizeof(MapEntry), key_sorts_after, map->entries))
+    if (!stable_sort(heap, map->entries, map->count, sizeof(MapEntry), key_sorts_after, map->entries))
         return false;
     map->object.flags &= ~UNSORTED;
     rebuild_index(map);

@@ -7,7 +7,7 @@ typedef struct {
     uint32_t types;
 } TypeName;
 
-static const TypeName TYPE_NAMES[] = {
+static const TypeName type_names[] = {
     {{"int", 3}, 1U << TYPE_INT},
     {{"string", 6}, 1U << TYPE_STRING},
     {{"array", 5}, 1U << TYPE_ARRAY},
@@ -27,9 +27,9 @@ static const TypeName TYPE_NAMES[] = {
 };
 
 static uint32_t types_named(const Library *library, Text name) {
-    for (size_t index = 0; index < COUNT_OF(TYPE_NAMES); index++)
-        if (text_equals(TYPE_NAMES[index].name, name))
-            return TYPE_NAMES[index].types;
+    for (size_t index = 0; index < COUNT_OF(type_names); index++)
+        if (text_equals(type_names[index].name, name))
+            return type_names[index].types;
     for (uint32_t type = TYPE_HOST; type < TYPE_LIMIT; type++)
         if (library->classes[type] && text_is(name, library->classes[type]->name))
             return 1U << type;
@@ -69,7 +69,7 @@ bool library_add_table(Library *library, const NativeTable *table) {
     for (size_t index = 0; overloads && index < table->count; index++) {
         const Native *row = &table->rows[index];
         Overload *overload = &overloads[index];
-        *overload = (Overload){.function = row->function, .flags = row->flags, .row = row};
+        *overload = (Overload){.function = row->function, .flags = row->flags};
         Text name = read_signature(library, row->signature, overload);
         Overload *last = table_get(&library->overloads, name);
         while (last && last->next)

@@ -29,11 +29,11 @@ static bool is_visible(uint32_t character) {
 }
 
 static void add_escaped(Buffer *out, uint32_t character) {
-    static const char MEANINGS[] = "\"\\\n\r\t"; // and the NUL that ends it
-    static const char LETTERS[] = "\"\\nrt0";
-    const char *meaning = character < 0x80 ? strchr(MEANINGS, (int)character) : NULL;
+    static const char meanings[] = "\"\\\n\r\t"; // and the NUL that ends it
+    static const char letters[] = "\"\\nrt0";
+    const char *meaning = character < 0x80 ? strchr(meanings, (int)character) : NULL;
     if (meaning)
-        buffer_add(out, (Text){(char[]){'\\', LETTERS[meaning - MEANINGS]}, 2});
+        buffer_add(out, (Text){(char[]){'\\', letters[meaning - meanings]}, 2});
     else if (is_visible(character))
         buffer_add_character(out, character);
     else
@@ -66,13 +66,13 @@ void buffer_add_quoted(Buffer *out, Text text) {
 }
 
 static bool print_blob(Heap *heap, Text bytes, Buffer *out) {
-    static const char DIGITS[] = "0123456789abcdef";
+    static const char digits[] = "0123456789abcdef";
     buffer_add_byte(out, '[');
     for (size_t offset = 0; offset < bytes.length && !out->failed; offset++) {
         unsigned char byte = (unsigned char)bytes.bytes[offset];
         if (offset && offset % 8 == 0)
             buffer_add_byte(out, ' ');
-        buffer_add(out, (Text){(char[]){DIGITS[byte >> 4], DIGITS[byte & 15]}, 2});
+        buffer_add(out, (Text){(char[]){digits[byte >> 4], digits[byte & 15]}, 2});
         if (!heap_charge(heap, 1))
             return false;
     }

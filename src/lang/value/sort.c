@@ -1,5 +1,5 @@
 // A merge sort of positions, followed by one move of the items.
-#include "lang/value/compare.h"
+#include "lang/value/sort.h"
 
 typedef struct {
     Heap *heap;
@@ -31,7 +31,7 @@ static bool sort_positions(const Sort *sort, uint32_t *positions, size_t count) 
             merge(sort, positions, half, count));
 }
 
-bool heap_sort(Heap *heap, void *items, size_t count, size_t size, SortsAfter *sorts_after, void *context) {
+bool stable_sort(Heap *heap, void *items, size_t count, size_t size, SortsAfter *sorts_after, void *context) {
     if (count < 2)
         return true;
     // The room for the moved items serves as the spare positions until then.

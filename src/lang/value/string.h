@@ -2,6 +2,7 @@
 // Growing may move the object, so the functions that write take the Value that holds it.
 #pragma once
 
+#include "base/utf8.h"
 #include "lang/value/value.h"
 
 typedef struct String {
@@ -20,6 +21,16 @@ static inline Text string_text(const String *string) {
 // The bytes of a string, blob or big integer.
 static inline Text value_text(Value value) {
     return string_text(value.string);
+}
+
+static inline bool value_is_textual(Value value) {
+    return value.type == TYPE_STRING || value.type == TYPE_CHAR;
+}
+
+// The same as value_text, but a char will do too: its UTF-8 is written to `storage`.
+static inline Text value_bytes(Value value, char storage[UTF8_MAX_BYTES]) {
+    return value.type == TYPE_CHAR ? (Text){storage, utf8_encode(value.character, storage)}
+                                   : value_text(value);
 }
 
 static inline String *string_retain(String *string) {

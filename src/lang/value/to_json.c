@@ -43,7 +43,7 @@ static bool write_map(Writer *writer, Map *map) {
 }
 
 static bool write_scalar(Writer *writer, Value value) {
-    char bytes[UTF8_MAX_BYTES];
+    char storage[UTF8_MAX_BYTES];
     switch (value.type) {
     case TYPE_UNIT:
         json_write_null(&writer->json);
@@ -58,10 +58,8 @@ static bool write_scalar(Writer *writer, Value value) {
         json_write_raw(&writer->json, value_text(value));
         return true;
     case TYPE_CHAR:
-        json_write_text(&writer->json, (Text){bytes, utf8_encode(value.character, bytes)});
-        return true;
     case TYPE_STRING:
-        json_write_text(&writer->json, value_text(value));
+        json_write_text(&writer->json, value_bytes(value, storage));
         return true;
     case TYPE_FLOAT:
         if (isfinite(value.number)) {

@@ -141,25 +141,17 @@ bool value_unshare(Heap *heap, Value *value) {
 }
 
 const char *value_type_name(Value value) {
-    static const char *const NAMES[] = {
-        [TYPE_UNIT] = "()",        [TYPE_BOOL] = "bool",     [TYPE_INT] = "i64",
-        [TYPE_FLOAT] = "f64",      [TYPE_CHAR] = "char",     [TYPE_TIMESTAMP] = "timestamp",
-        [TYPE_WITHHELD] = "?",     [TYPE_STRING] = "string", [TYPE_BLOB] = "blob",
-        [TYPE_BIG_INT] = "BigInt", [TYPE_ARRAY] = "array",   [TYPE_MAP] = "map",
-        [TYPE_RANGE] = "range",    [TYPE_FUNCTION] = "Fn",   [TYPE_CELL] = "?",
-        [TYPE_MODULE] = "?",
-    };
-    static const char *const ITERATORS[] = {
-        [ITERATOR_INT_STEPS] = "range",
-        [ITERATOR_FLOAT_STEPS] = "range",
-        [ITERATOR_CHARS] = "range",
-        [ITERATOR_BITS] = "range",
+    static const char *const names[] = {
+        [TYPE_UNIT] = "()",        [TYPE_BOOL] = "bool",      [TYPE_INT] = "i64",
+        [TYPE_FLOAT] = "f64",      [TYPE_CHAR] = "char",      [TYPE_TIMESTAMP] = "timestamp",
+        [TYPE_WITHHELD] = "?",     [TYPE_STRING] = "string",  [TYPE_BLOB] = "blob",
+        [TYPE_BIG_INT] = "BigInt", [TYPE_ARRAY] = "array",    [TYPE_MAP] = "map",
+        [TYPE_RANGE] = "range",    [TYPE_ITERATOR] = "range", [TYPE_FUNCTION] = "Fn",
+        [TYPE_CELL] = "?",         [TYPE_MODULE] = "?",
     };
     if (value.type >= TYPE_HOST)
         return value.host->host_class->name;
-    if (value.type == TYPE_ITERATOR)
-        return ITERATORS[value.iterator->kind];
-    return value.type == TYPE_RANGE && value.range->inclusive ? "range=" : NAMES[value.type];
+    return value.type == TYPE_RANGE && value.range->inclusive ? "range=" : names[value.type];
 }
 
 const char *value_argument_type_name(Value value) {

@@ -67,7 +67,7 @@ static const char *calculate(Operator operation, int64_t left, int64_t right, in
 }
 
 static bool operate_on_integers(Vm *vm, Operator operation, int64_t left, int64_t right, Value *result) {
-    if (operation == OPERATOR_RANGE || operation == OPERATOR_INCLUSIVE_RANGE)
+    if (operator_makes_range(operation))
         return range_new(&vm->heap, left, right, operation == OPERATOR_INCLUSIVE_RANGE, result);
     *result = value_int(0);
     const char *problem = calculate(operation, left, right, &result->integer);

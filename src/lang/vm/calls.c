@@ -117,8 +117,7 @@ static bool call_in_module(Vm *vm, const Frame *frame, const CallSite *site, Val
     Frame callee = {.home = module_find(vm, frame, site->path)};
     if (!callee.home)
         return false;
-    callee.function = function_choose(
-        table_get(&callee.home->program->functions_by_name, string_text(site->name)), site->count, NULL);
+    callee.function = program_find_function(callee.home->program, string_text(site->name), site->count, NULL);
     if (!callee.function || callee.function->is_private)
         return error_no_function(vm, site->path, string_text(site->name), arguments, site->count);
     return frame_call(vm, &callee, NULL, arguments, result);

@@ -3,7 +3,7 @@
 
 #include "lang/value/print.h"
 
-bool error_describe(Vm *vm, bool with_position, Buffer *out) {
+bool error_describe(Vm *vm, Buffer *out) {
     const Error *error = &vm->error;
     if (error->kind == ERROR_THROWN) {
         Value thrown = error->payload;
@@ -18,8 +18,7 @@ bool error_describe(Vm *vm, bool with_position, Buffer *out) {
             return false;
     }
     buffer_add(out, buffer_text(&error->text));
-    if (with_position)
-        error_add_position(error, out);
+    error_add_position(error, out);
     return (!out->failed && !error->text.failed) || heap_fail(&vm->heap, FAULT_MEMORY);
 }
 
@@ -47,7 +46,7 @@ static bool deliver(Vm *vm, bool prepared, Value *caught) {
 bool vm_catch(Vm *vm, Value *caught, Buffer *message) {
     if (vm->error.kind != ERROR_THROWN && vm->error.kind != ERROR_ENGINE)
         return false;
-    return deliver(vm, !message || error_describe(vm, true, message), caught);
+    return deliver(vm, !message || error_describe(vm, message), caught);
 }
 
 enum { KEPT_KIND, KEPT_IS_FINAL, KEPT_PAYLOAD, KEPT_TEXT, KEPT_COUNT };

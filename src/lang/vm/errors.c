@@ -90,17 +90,17 @@ bool vm_fail_arithmetic(Vm *vm, const char *format, ...) {
     return false;
 }
 
-static const char NOT_FOUND[] = "Function not found: ";
+static const char not_found[] = "Function not found: ";
 
 static bool finish_not_found(Vm *vm) {
     Text text = buffer_text(&vm->error.text);
     describe_kind(vm, "ErrorFunctionNotFound", "function",
-                  text_slice(text, sizeof NOT_FOUND - 1, text.length));
+                  text_slice(text, sizeof not_found - 1, text.length));
     return false;
 }
 
 bool vm_fail_function_not_found(Vm *vm, const char *format, ...) {
-    buffer_add_string(begin(vm, ERROR_ENGINE), NOT_FOUND);
+    buffer_add_string(begin(vm, ERROR_ENGINE), not_found);
     va_list arguments;
     va_start(arguments, format);
     buffer_vprintf(&vm->error.text, format, arguments);
@@ -110,7 +110,7 @@ bool vm_fail_function_not_found(Vm *vm, const char *format, ...) {
 
 bool error_no_function(Vm *vm, String *const *path, Text name, const Value *arguments, size_t count) {
     Buffer *text = begin(vm, ERROR_ENGINE);
-    buffer_add_string(text, NOT_FOUND);
+    buffer_add_string(text, not_found);
     for (; path && *path; path++)
         buffer_printf(text, "%s::", (*path)->bytes);
     buffer_printf(text, "%.*s (", TEXT_ARGUMENTS(name));
@@ -142,18 +142,18 @@ bool vm_fail_type(Vm *vm, const char *actual, const char *expected) {
 bool vm_fail_bounds(Vm *vm, Type container, int64_t index, size_t length) {
     static const struct {
         const char *name, *title, *noun, *item;
-    } KINDS[] = {{"ErrorArrayBounds", "Array", "array", "element"},
+    } kinds[] = {{"ErrorArrayBounds", "Array", "array", "element"},
                  {"ErrorStringBounds", "String", "string", "character"},
                  {"ErrorBitFieldBounds", "Bit-field", "bit-field", "bit"}};
     size_t kind = container == TYPE_STRING ? 1 : container == TYPE_INT ? 2 : 0;
     Buffer *text = begin(vm, ERROR_ENGINE);
-    buffer_printf(text, "%s index %" PRId64 " out of bounds: ", KINDS[kind].title, index);
+    buffer_printf(text, "%s index %" PRId64 " out of bounds: ", kinds[kind].title, index);
     if (length)
-        buffer_printf(text, "only %zu %s%s in %s", length, KINDS[kind].item, length == 1 ? "" : "s",
-                      KINDS[kind].noun);
+        buffer_printf(text, "only %zu %s%s in %s", length, kinds[kind].item, length == 1 ? "" : "s",
+                      kinds[kind].noun);
     else
-        buffer_printf(text, "%s is empty", KINDS[kind].noun);
-    if (describe_kind(vm, KINDS[kind].name, NULL, (Text){0}) &&
+        buffer_printf(text, "%s is empty", kinds[kind].noun);
+    if (describe_kind(vm, kinds[kind].name, NULL, (Text){0}) &&
         !(map_set_text(&vm->heap, vm->error.payload.map, TEXT("index"), value_int(index)) &&
           map_set_text(&vm->heap, vm->error.payload.map, TEXT("length"), value_int((int64_t)length))))
         abandon(vm);
@@ -293,13 +293,13 @@ void error_finish(Vm *vm) {
     Error *error = &vm->error;
     error_locate(vm, NULL);
     Buffer message = {0};
-    if (!error_describe(vm, true, &message)) {
+    if (!error_describe(vm, &message)) {
         ScriptFailure origin = error->origin;
         raise_fault(vm);
         error->origin = origin;
         error->position = origin.position;
         buffer_clear(&message);
-        message.failed |= !error_describe(vm, true, &message);
+        message.failed |= !error_describe(vm, &message);
     }
     buffer_free(&error->text);
     error->text = message;

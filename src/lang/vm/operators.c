@@ -29,20 +29,10 @@ static bool compare(Vm *vm, Operator operation, Value left, Value right, Value *
     return left.type != TYPE_STRING || heap_charge(&vm->heap, left.string->length / HEAP_GRANULE);
 }
 
-// The bytes of a string or a char; `storage` may hold them.
-static Text bytes_of(Value value, char storage[UTF8_MAX_BYTES]) {
-    return value.type == TYPE_CHAR ? (Text){storage, utf8_encode(value.character, storage)}
-                                   : value_text(value);
-}
-
-static bool is_textual(Value value) {
-    return value.type == TYPE_STRING || value.type == TYPE_CHAR;
-}
-
 bool append_text(Vm *vm, Value *string, Value value) {
     char storage[INTEGER_TEXT_SIZE];
-    if (is_textual(value))
-        return string_append(&vm->heap, string, bytes_of(value, storage));
+    if (value_is_textual(value))
+        return string_append(&vm->heap, string, value_bytes(value, storage));
     if (value.type == TYPE_INT)
         return string_append(&vm->heap, string, integer_text(value.integer, storage));
     Buffer text = vm_borrow_buffer(vm);
@@ -66,7 +56,7 @@ bool concatenate(Vm *vm, const Value *parts, size_t count, Value *result) {
 
 static bool subtract_text(Vm *vm, Text text, Value removed, Value *result) {
     char storage[UTF8_MAX_BYTES];
-    Text needle = bytes_of(removed, storage);
+    Text needle = value_bytes(removed, storage);
     if (!string_new(&vm->heap, TEXT(""), result))
         return false;
     while (text.length) {
@@ -89,7 +79,7 @@ static bool mix_in(Heap *heap, Map *target, const Map *source) {
 // Whether `+=` has a meaning of its own for these, or can be done without a copy.
 static bool can_extend(Value target, Value addition) {
     if (target.type == TYPE_BLOB)
-        return addition.type == TYPE_BLOB || addition.type == TYPE_INT || is_textual(addition);
+        return addition.type == TYPE_BLOB || addition.type == TYPE_INT || value_is_textual(addition);
     return target.type == TYPE_STRING || target.type == TYPE_ARRAY ||
            (target.type == TYPE_MAP && addition.type == TYPE_MAP);
 }
@@ -101,7 +91,7 @@ static bool extend(Vm *vm, Value *target, Value addition) {
         return append_text(vm, target, addition);
     if (target->type == TYPE_BLOB)
         return string_append(heap, target,
-                             addition.type == TYPE_INT ? (Text){storage, 1} : bytes_of(addition, storage));
+                             addition.type == TYPE_INT ? (Text){storage, 1} : value_bytes(addition, storage));
     if (!value_make_unique(heap, target))
         return false;
     if (target->type == TYPE_MAP)
@@ -144,9 +134,9 @@ bool operate(Vm *vm, Operator operation, Value left, Value right, Value *result)
         return operate_on_timestamp(vm, operation, left, right, result);
     if (operation == OPERATOR_ADD)
         return add(vm, left, right, result);
-    if (operation == OPERATOR_RANGE || operation == OPERATOR_INCLUSIVE_RANGE)
+    if (operator_makes_range(operation))
         return make_open_range(vm, operation, left, right, result);
-    if (operation == OPERATOR_SUBTRACT && left.type == TYPE_STRING && is_textual(right))
+    if (operation == OPERATOR_SUBTRACT && left.type == TYPE_STRING && value_is_textual(right))
         return subtract_text(vm, value_text(left), right, result);
     if (left.type != TYPE_BOOL || right.type != TYPE_BOOL || operation < OPERATOR_BIT_AND ||
         operation > OPERATOR_BIT_XOR)

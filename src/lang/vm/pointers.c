@@ -4,12 +4,10 @@
 bool find_function(const Vm *vm, Module *home, Text name, uint32_t count, const char *this_type,
                    Frame *callee) {
     callee->home = home;
-    callee->function =
-        home ? function_choose(table_get(&home->program->functions_by_name, name), count, this_type) : NULL;
+    callee->function = home ? program_find_function(home->program, name, count, this_type) : NULL;
     for (size_t index = vm->shared.count; !callee->function && index-- > 0;) {
         callee->home = vm->shared.items[index];
-        callee->function =
-            function_choose(table_get(&callee->home->program->functions_by_name, name), count, this_type);
+        callee->function = program_find_function(callee->home->program, name, count, this_type);
     }
     return callee->function != NULL;
 }

@@ -148,7 +148,8 @@ void error_finish(Vm *vm);
 // Clears the error, keeping it in `kept` for error_rethrow.
 MUST_USE bool error_catch(Vm *vm, Value *kept, Value *caught);
 bool error_rethrow(Vm *vm, Value kept);
-MUST_USE bool error_describe(Vm *vm, bool with_position, Buffer *out);
+// Adds the error's whole message.
+MUST_USE bool error_describe(Vm *vm, Buffer *out);
 
 // execute.c
 // Runs a frame whose slots are ready, and releases them.

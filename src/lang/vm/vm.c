@@ -126,8 +126,7 @@ bool vm_run(Vm *vm, const Program *program) {
 }
 
 bool vm_run_function(Vm *vm, const Program *program, const char *name) {
-    return run_in_shared_scope(
-        vm, function_choose(table_get(&program->functions_by_name, text_of(name)), 0, NULL));
+    return run_in_shared_scope(vm, program_find_function(program, text_of(name), 0, NULL));
 }
 
 bool vm_run_callback(Vm *vm, Value function) {

@@ -1,6 +1,7 @@
 // The human format for a GitHub Actions log, with an annotation for each failure, and the table for the
 // job's summary page.
 #include "base/file.h"
+#include "base/quantity.h"
 #include "base/utf8.h"
 #include "report/block.h"
 #include "report/formats/human.h"

@@ -1,5 +1,6 @@
 #include "report/formats/human.h"
 
+#include "base/quantity.h"
 #include "report/block.h"
 
 enum { BLOCK_INDENT = 4 };
@@ -49,8 +50,7 @@ static void add_details(Report *report, const Outcome *outcome) {
     if (outcome->status == STATUS_SKIPPED && outcome->evidence.message.length)
         block_add_note(&block, "reason", INK_DIM, outcome->evidence.message);
     block_add_output(&block, outcome->evidence.output);
-    for (size_t index = 0; index < outcome->earlier_failures.count; index++)
-        block_add_note(&block, "earlier failure", INK_DIM, outcome->earlier_failures.items[index]);
+    block_add_earlier_failures(&block, outcome->earlier_failures);
     if (report->verbosity >= VERBOSITY_EXCHANGES)
         block_add_exchanges(&block, &outcome->evidence);
 }

@@ -2,7 +2,6 @@
 
 #include "report/escape.h"
 #include "report/formats/renderer.h"
-#include "report/identity.h"
 
 // Unlike the plain writer, this also escapes what a CI log would obey. NULL bytes are written as null.
 static void write_text(JsonWriter *writer, Text text) {

@@ -6,6 +6,8 @@
 
 #define REPORT_SCHEMA "snag.run/v1"
 
+// Writes the keys that say which test is meant into an open object. `list` has them too.
+void json_write_test_identity(JsonWriter *writer, const Test *test);
 // A test object, or for any other entry an object like those in the summary's `errors`.
 void json_write_entry(JsonWriter *writer, const Entry *entry);
 void json_write_summary(JsonWriter *writer, const Results *results);

@@ -147,7 +147,7 @@ static void note_call(Walker *walker, const Node *call, const Natives *natives, 
     const Name *name = name_of(walker, call->name);
     mention(walker, call->name,
             (walker->flow.guarded ? MENTION_TRIED : MENTION_CALLED) |
-                (call->flag && !is_method ? MENTION_LENT_SCOPE : 0));
+                (call->in_caller_scope && !is_method ? MENTION_LENT_SCOPE : 0));
     if (call->path)
         add_module_use(walker, call, USE_MODULE_CALL);
     else if (natives->intrinsic)
@@ -180,7 +180,7 @@ void walk_chain(Walker *walker, const Node *node, Fate fate) {
     Fate receiver_fate = fate_of_receiver(walker, node->items);
     bool conditional = walker->flow.conditional;
     for (const Node *link = node->items; link; link = link->next) {
-        walker->flow.conditional |= link->flag;
+        walker->flow.conditional |= link->optional;
         if (link->kind == NODE_INDEX) {
             walk_node(walker, link->value, FATE_KEPT);
         } else if (link->kind == NODE_METHOD) {
@@ -191,7 +191,7 @@ void walk_chain(Walker *walker, const Node *node, Fate fate) {
     walker->flow.conditional = conditional;
     walk_node(walker, node->value, receiver_fate);
     for (const Node *link = node->items; link; link = link->next) {
-        walker->flow.conditional |= link->flag;
+        walker->flow.conditional |= link->optional;
         if (link->kind != NODE_METHOD)
             continue;
         Natives natives = natives_for(walker, link);

@@ -91,7 +91,7 @@ static void walk_operation(Walker *walker, const Node *node) {
     bool tests_membership = node->operation == OPERATOR_IN || node->operation == OPERATOR_NOT_IN;
     if (!tests_membership)
         walk_node(walker, node->value, FATE_KEPT);
-    walker->flow.conditional |= node->operation >= OPERATOR_AND && node->operation <= OPERATOR_COALESCE;
+    walker->flow.conditional |= operator_short_circuits(node->operation);
     for (const Node *operand = node->items; operand; operand = operand->next)
         walk_node(walker, operand->value, FATE_KEPT);
     if (tests_membership) {

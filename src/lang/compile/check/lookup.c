@@ -113,7 +113,7 @@ static bool may_be_variable(const Checker *checker, const Use *use, bool writabl
            (routine->name && scope_mentions(checker, routine->name->text, MENTION_LENT_SCOPE));
 }
 
-bool can_read(const Checker *checker, const Use *use) {
+static bool can_read(const Checker *checker, const Use *use) {
     return is_host_constant(checker, use->name->text) || may_be_variable(checker, use, false) ||
            find_any_function(checker, use) ||
            scope_mentions(checker, use->name->text, MENTION_PROBED_FUNCTION);

@@ -167,7 +167,7 @@ static void add_routine(Walker *walker, const Node *function) {
     routine->name = name;
     routine->next = name->functions;
     routine->parameter_count = function->count;
-    routine->is_private = function->flag;
+    routine->is_private = function->is_private;
     routine->is_typed = function->path != NULL;
     name->functions = routine;
 }

@@ -58,7 +58,6 @@ Routine *find_method(const Checker *checker, const Use *use, bool *is_sole);
 const Outline *find_module(const Checker *checker, const Use *use, const Name **missing);
 bool is_global_path(const Checker *checker, const Use *use);
 bool is_host_constant(const Checker *checker, Text name);
-bool can_read(const Checker *checker, const Use *use);
 // What is served in one scope is served in any that holds more.
 bool use_is_served(const Checker *checker, const Use *use);
 bool use_is_mistaken(const Checker *checker, const Use *use);

@@ -50,7 +50,7 @@ void walk_let(Walker *walker, const Node *node) {
     Declaration *variable = declare_variable(walker, node->name);
     if (!variable)
         return;
-    variable->constant = node->flag;
+    variable->constant = node->is_const;
     variable->loop_capture = loop_capture;
     if (value) {
         variable->builder = inert_builder(walker, value);
