@@ -20,6 +20,10 @@ typedef enum {
 
 enum { HEAP_GRANULE = 16, HEAP_SMALL_LIMIT = 512, VALUE_DEPTH_LIMIT = 512 };
 
+// Filling fresh memory takes about a millisecond for each mebibyte, so a longer text is copied in pieces of
+// this size, with a look at the deadline between them.
+enum { HEAP_PIECE_SIZE = 1 << 20 };
+
 // A node of an intrusive list, which can be left without knowing the head.
 typedef struct Link {
     struct Link *next;

@@ -178,10 +178,23 @@ static void display_float(double number, Buffer *out) {
                          magnitude >= 1e13 || magnitude < 1e-13 ? FLOAT_EXPONENT : FLOAT_POINTED);
 }
 
+// Adds all but the last mebibyte of a long text, looking at the deadline on the way.
+static NEVER_INLINE bool add_leading_pieces(Heap *heap, Text *rest, Buffer *out) {
+    for (; rest->length > HEAP_PIECE_SIZE; *rest = text_slice(*rest, HEAP_PIECE_SIZE, rest->length)) {
+        buffer_add(out, text_slice(*rest, 0, HEAP_PIECE_SIZE));
+        if (!heap_poll(heap))
+            return false;
+    }
+    return true;
+}
+
 bool value_display(Heap *heap, Value value, Buffer *out) {
     size_t start = out->length;
+    Text text = value.type == TYPE_STRING ? value_text(value) : TEXT("");
+    if (UNLIKELY(text.length > HEAP_PIECE_SIZE) && !add_leading_pieces(heap, &text, out))
+        return false;
     if (value.type == TYPE_STRING)
-        buffer_add(out, value_text(value));
+        buffer_add(out, text);
     else if (value.type == TYPE_FLOAT)
         display_float(value.number, out);
     else if (value.type != TYPE_UNIT)

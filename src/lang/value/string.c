@@ -24,21 +24,18 @@ static void write_bytes(char *target, Text text) {
         memset(target, 0, text.length);
 }
 
-// Filling fresh memory takes about a millisecond for each mebibyte, so a long text goes in pieces.
-enum { PIECE_SIZE = 1 << 20 };
-
 static NEVER_INLINE bool write_pieces(Heap *heap, char *target, Text text) {
-    for (size_t start = 0; start < text.length; start += PIECE_SIZE) {
+    for (size_t start = 0; start < text.length; start += HEAP_PIECE_SIZE) {
         if (!heap_poll(heap))
             return false;
-        size_t length = text.length - start < PIECE_SIZE ? text.length - start : PIECE_SIZE;
+        size_t length = text.length - start < HEAP_PIECE_SIZE ? text.length - start : HEAP_PIECE_SIZE;
         write_bytes(target + start, (Text){text.bytes ? text.bytes + start : NULL, length});
     }
     return true;
 }
 
 static bool write_in_time(Heap *heap, char *target, Text text) {
-    if (UNLIKELY(text.length > PIECE_SIZE))
+    if (UNLIKELY(text.length > HEAP_PIECE_SIZE))
         return write_pieces(heap, target, text);
     write_bytes(target, text);
     return true;
