@@ -34,6 +34,13 @@ def sanitized(binary: Path) -> bool:
 
 
 @pytest.fixture
+def unsanitized(sanitized: bool) -> None:
+    """For a test that limits snag's address space."""
+    if sanitized:
+        pytest.skip("a sanitizer cannot start under a limit on address space")
+
+
+@pytest.fixture
 def servers() -> Iterator[Callable[[], Server]]:
     """Call it for a further scripted server, on a port of its own."""
     with ExitStack() as stack:

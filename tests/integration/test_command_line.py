@@ -178,7 +178,7 @@ def test_list_keeps_a_hostile_name_on_its_line(project):
     project.suite(t=("", r'name = "a\n\u001b[2J"' "\n" r'tags = ["\r"]'))
     assert project.run("list", "-q") == "a\\n\\x1b[2J\n"
     assert "\\r" in project.run("list", "--long")
-    assert json.loads(project.run("list", "-f", "json"))[0]["name"] == "a\n\x1b[2J"
+    assert project.listed()[0]["name"] == "a\n\x1b[2J"
 
 
 def test_check_runs_nothing(project):

@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from support.permissions import obey_permissions
+from support.restrictions import obey_permissions
 
 TEST = '[[test]]\nid = "t"\nfile = "t.snag"\n'
 
@@ -16,7 +16,7 @@ def manifests(project, *paths):
 
 
 def found(project, *arguments):
-    return [test["suite_path"] for test in json.loads(project.run("list", "-f", "json", *arguments))]
+    return [test["suite_path"] for test in project.listed(*arguments)]
 
 
 def test_a_walk_takes_three_names(project):

@@ -100,8 +100,8 @@ def test_a_manifest_loads(project, block):
             project.write(f"{folder}/{test['cases']}", "[{}]")
     save_named_examples(project, block.page, folder)
 
-    listed = project.run("list", "--format=json", project.write(f"{folder}/the-example.toml", block.text))
-    assert len(json.loads(listed)) >= len(manifest.get("test", []))
+    listed = project.listed(project.write(f"{folder}/the-example.toml", block.text))
+    assert len(listed) >= len(manifest.get("test", []))
 
 
 @each_block("sh")

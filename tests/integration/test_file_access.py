@@ -6,11 +6,9 @@ import resource
 import pytest
 
 from support import ping
-from support.permissions import obey_permissions
+from support.restrictions import limit, obey_permissions
 
-
-def no_room():
-    resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+no_room = limit(resource.RLIMIT_FSIZE, 0)
 
 
 @pytest.mark.parametrize(

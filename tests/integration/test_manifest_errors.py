@@ -4,6 +4,8 @@ import resource
 
 import pytest
 
+from support.restrictions import limit
+
 TEST = '[[test]]\nid = "t"\nfile = "t.snag"\n'
 HARNESS = '[harness]\ncommand = "x"\n'
 
@@ -169,13 +171,8 @@ def test_a_manifest_has_a_limit_on_its_size(project):
     assert "larger than the limit of 64 MiB" in refusal(project, "", "big.toml")
 
 
-def test_running_out_of_memory_is_an_error(project, sanitized):
-    if sanitized:
-        pytest.skip("sanitizers need more address space than the limit")
-
-    def limit_memory():
-        resource.setrlimit(resource.RLIMIT_AS, (128 << 20, 128 << 20))
-
+def test_running_out_of_memory_is_an_error(project, unsanitized):
+    limit_memory = limit(resource.RLIMIT_AS, 128 << 20)
     assert "out of memory" in refusal(
         project, "variables.a = [" + "1," * 4_000_000 + "]", preexec_fn=limit_memory
     )

@@ -1,6 +1,5 @@
 """What a manifest means: its keys, cases, variables and parents."""
 
-import json
 import subprocess
 
 import pytest
@@ -10,22 +9,18 @@ from support import ping
 TEST = '[[test]]\nid = "t"\nfile = "t.snag"\n'
 
 
-def listed(project, *arguments):
-    return json.loads(project.run("list", "--format=json", *arguments))
-
-
 def output_of(project, *arguments):
     return {name: test["output"] for name, test in project.results(*arguments).items()}
 
 
 def test_an_empty_manifest_is_valid(project):
     project.write("suite.toml", "")
-    assert listed(project) == []
+    assert project.listed() == []
 
 
 def test_a_test_takes_the_defaults(project):
     project.write("suite.toml", TEST)
-    assert listed(project) == [
+    assert project.listed() == [
         {
             "id": "./suite.toml::t",
             "test_id": "t",
@@ -46,7 +41,7 @@ def test_a_test_takes_the_defaults(project):
 )
 def test_a_tests_timeout_replaces_its_suites(project, duration, milliseconds):
     project.suite('timeout = "7s"', a="", b=("", f'timeout = "{duration}"'))
-    assert [test["timeout_ms"] for test in listed(project)] == [7000, milliseconds]
+    assert [test["timeout_ms"] for test in project.listed()] == [7000, milliseconds]
 
 
 @pytest.mark.parametrize(
@@ -55,7 +50,7 @@ def test_a_tests_timeout_replaces_its_suites(project, duration, milliseconds):
 )
 def test_paths_start_at_the_manifest(project, written, script):
     project.write("api/suite.toml", TEST.replace("t.snag", written))
-    assert listed(project)[0]["script"] == script
+    assert project.listed()[0]["script"] == script
 
 
 def test_a_missing_script_fails_only_its_test(project):
@@ -147,7 +142,7 @@ def test_an_environment_file_lays_its_settings_over_the_suites(project):
 
 def test_a_client_setting_may_hold_a_port_that_is_yet_to_be_chosen(project):
     project.suite('harness.command = "serve"\nhttp.resolve = ["shop.test:{port}:127.0.0.1"]', t="")
-    assert len(listed(project)) == 1
+    assert len(project.listed()) == 1
 
 
 def test_each_case_is_a_test(project):
@@ -155,7 +150,7 @@ def test_each_case_is_a_test(project):
         'name = "adds"\ntags = ["x"]\ncases = [{ name = "low", n = 1 }, { n = 41 }, { name = 404, n = 0 }]'
     )
     project.suite(t=("print(n + 1);", cases))
-    assert [(test["name"], test["tags"]) for test in listed(project)] == [
+    assert [(test["name"], test["tags"]) for test in project.listed()] == [
         ("adds [low]", ["x"]),
         ("adds [2]", ["x"]),
         ("adds [404]", ["x"]),
@@ -178,7 +173,7 @@ def test_a_parent_gives_defaults_key_by_key(project):
     )
     project.write("api/suite.toml", f'extends = "../shared/common.toml"\nvariables.c = "own"\n{TEST}')
     project.write("api/t.snag", "print(`${a} ${b} ${c}`);")
-    assert [(test["suite"], test["timeout_ms"]) for test in listed(project)] == [("Untitled suite", 3000)]
+    assert [(test["suite"], test["timeout_ms"]) for test in project.listed()] == [("Untitled suite", 3000)]
     assert output_of(project) == {"t": ["base common own"]}
 
 

@@ -9,6 +9,7 @@ import subprocess
 import pytest
 
 from support import hang, ping, wait_until
+from support.restrictions import limit
 
 
 @pytest.fixture
@@ -151,7 +152,7 @@ def test_a_report_that_does_not_fit_is_absent_rather_than_half_written(green):
         "--report",
         "html:out.html",
         code=2,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000)),
+        preexec_fn=limit(resource.RLIMIT_FSIZE, 2000),
     )
     assert "Error: cannot write report to out.html: File too large\n" in green.stderr
     assert sorted(os.listdir(green.dir)) == ["suite.toml", "t.snag"]

@@ -7,13 +7,9 @@ import pytest
 
 from support import ping, response
 from support.harness import FAMILY, alive, family, harness
+from support.restrictions import limit
 
 MEBIBYTE = 2**20
-
-
-def limited(kind, soft, hard=None):
-    """Options for starting snag under a resource limit."""
-    return {"preexec_fn": lambda: resource.setrlimit(kind, (soft, hard or soft))}
 
 
 def many(project, count, script=""):
@@ -22,24 +18,19 @@ def many(project, count, script=""):
     )
 
 
-@pytest.fixture
-def unsanitized(sanitized):
-    if sanitized:
-        pytest.skip("a sanitizer cannot start under a limit on address space")
-
-
 def test_a_low_soft_limit_on_open_files_is_raised(project):
     barrier = threading.Barrier(40)
     project.server.replies["/meet"] = lambda _: (barrier.wait(30), response())[1]
     many(project, 40, ping("meet"))
-    project.results("-j", "40", **limited(resource.RLIMIT_NOFILE, 24, 1024))
+    project.results("-j", "40", preexec_fn=limit(resource.RLIMIT_NOFILE, 24, 1024))
     assert project.summary["passed"] == 40
 
 
 def test_a_hard_limit_that_the_workers_do_not_fit_is_named_before_anything_runs(project):
     many(project, 40)
     assert (
-        project.run("-j", "40", "--report", "out.json", code=2, **limited(resource.RLIMIT_NOFILE, 64)) == ""
+        project.run("-j", "40", "--report", "out.json", code=2, preexec_fn=limit(resource.RLIMIT_NOFILE, 64))
+        == ""
     )
     assert "Error: cannot raise the limit on open files from 64 to the " in project.stderr
     assert "that 40 worker(s) need; lower --jobs" in project.stderr
@@ -48,14 +39,14 @@ def test_a_hard_limit_that_the_workers_do_not_fit_is_named_before_anything_runs(
 
 def test_the_default_number_of_workers_fits_itself_to_the_limit(project):
     many(project, 8, ping("t"))
-    tests = project.results(**limited(resource.RLIMIT_NOFILE, 21))
+    tests = project.results(preexec_fn=limit(resource.RLIMIT_NOFILE, 21))
     assert {(test["status"], test["worker"]) for test in tests.values()} == {("passed", 0)}
 
 
 @pytest.mark.usefixtures("unsanitized")
 def test_threads_that_cannot_be_created_are_named_before_anything_runs(project):
     many(project, 200)
-    assert project.run("-j", "200", code=2, **limited(resource.RLIMIT_AS, 512 * MEBIBYTE)) == ""
+    assert project.run("-j", "200", code=2, preexec_fn=limit(resource.RLIMIT_AS, 512 * MEBIBYTE)) == ""
     assert project.stderr.startswith("Error: cannot create a thread for worker ")
     assert "lower --jobs" in project.stderr
     assert project.server.seen == []
@@ -65,14 +56,14 @@ def test_threads_that_cannot_be_created_are_named_before_anything_runs(project):
 @pytest.mark.parametrize("hog", ['let s = "x"; loop { s += s; }', "let a = []; loop { a.push(blob(4000)); }"])
 def test_a_test_that_exhausts_the_machine_fails_alone(project, hog):
     project.suite(hog=hog, next='print("fine");')
-    tests = project.results("-j", "1", code=1, **limited(resource.RLIMIT_AS, 256 * MEBIBYTE))
+    tests = project.results("-j", "1", code=1, preexec_fn=limit(resource.RLIMIT_AS, 256 * MEBIBYTE))
     assert "memory" in tests["hog"]["message"].lower()
     assert tests["next"]["output"] == ["fine"]
 
 
 def test_scripts_do_not_depend_on_the_limit_of_the_stack(project):
     project.suite(t="fn f(x) { [1].map(|x| f(x)) } f(1);")
-    test = project.results(code=1, **limited(resource.RLIMIT_STACK, MEBIBYTE))["t"]
+    test = project.results(code=1, preexec_fn=limit(resource.RLIMIT_STACK, MEBIBYTE))["t"]
     assert "Stack overflow" in test["message"]
 
 

@@ -27,7 +27,7 @@ def folder(project, name, top="", before="", after="", test=""):
 
 
 def visited(project):
-    return " ".join(path[1:] for path in project.server.paths())
+    return " ".join(project.server.pings())
 
 
 def test_suites_start_in_path_order_and_wind_down_in_reverse_whatever_the_seed(project):

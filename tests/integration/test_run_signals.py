@@ -52,10 +52,6 @@ def gate(project, path):
     return opened
 
 
-def visited(project):
-    return [path[1:] for path in project.server.paths()]
-
-
 def outcomes(tests):
     return [(test["status"], test["message"], test["attempts"]) for test in tests]
 
@@ -69,7 +65,7 @@ def test_a_signal_stops_the_way_in_and_everything_is_cleaned_up(project, stage):
     process.send_signal(signal.SIGINT)
     tests = finish(project, process)
     began = stage != "before_all"
-    assert visited(project) == WAY_IN[: WAY_IN.index(stage) + 1] + (WAY_OUT if began else ["after_all"])
+    assert project.server.pings() == WAY_IN[: WAY_IN.index(stage) + 1] + (WAY_OUT if began else ["after_all"])
     assert outcomes(tests) == [("skipped", "interrupted", int(began)), ("skipped", "interrupted", 0)]
     assert (project.summary["errors"], project.stderr, alive(pids)) == ([], "", [])
 
@@ -83,7 +79,7 @@ def test_a_signal_stops_a_loop_a_sleep_and_a_request_on_every_worker(project, nu
     project.server.wait_for("/begun", 3)
     process.send_signal(number)
     assert [test["message"] for test in finish(project, process, number)] == ["interrupted"] * 4
-    assert visited(project).count("cleanup") == 3
+    assert project.server.pings().count("cleanup") == 3
 
 
 @pytest.mark.parametrize("stage", WAY_OUT)
@@ -95,7 +91,7 @@ def test_a_signal_lets_the_way_out_finish(project, stage):
     interrupt(process)
     release.set()
     first, second = outcomes(finish(project, process))
-    assert visited(project)[visited(project).index("held") :] == [
+    assert project.server.pings()[project.server.pings().index("held") :] == [
         "held",
         "finished",
         *WAY_OUT[WAY_OUT.index(stage) + 1 :],
@@ -110,7 +106,7 @@ def test_a_signal_stops_the_wait_for_a_harness_and_its_hooks_never_run(project, 
     pids = family(project)
     process.send_signal(signal.SIGINT)
     assert outcomes(finish(project, process)) == [("skipped", "interrupted", 0)] * 2
-    assert (visited(project), project.summary["errors"], alive(pids)) == ([], [], [])
+    assert (project.server.pings(), project.summary["errors"], alive(pids)) == ([], [], [])
 
 
 def test_a_signal_lets_a_harness_finish_stopping(project):
@@ -156,7 +152,7 @@ def test_a_second_signal_kills_the_harness_and_exits_at_once(project, second):
     project.server.wait_for("/teardown")
     process.send_signal(second)
     project.finish(process, code=130)
-    assert (visited(project)[-1], alive(pids)) == ("teardown", [])
+    assert (project.server.pings()[-1], alive(pids)) == ("teardown", [])
     assert list(project.dir.glob("*out.json*")) == []
 
 
@@ -178,7 +174,7 @@ def test_a_repeated_hangup_does_not_cut_cleanup_short(project):
     interrupt(process, signal.SIGHUP)
     opened.set()
     finish(project, process, signal.SIGHUP)
-    assert visited(project) == WAY_IN + WAY_OUT
+    assert project.server.pings() == WAY_IN + WAY_OUT
 
 
 def test_under_nohup_a_hangup_changes_nothing(project):

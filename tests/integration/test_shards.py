@@ -11,7 +11,7 @@ from support.waiting import PATIENCE
 
 
 def selected(project, *arguments):
-    return [test["test_id"] for test in json.loads(project.run("list", "-f", "json", *arguments))]
+    return [test["test_id"] for test in project.listed(*arguments)]
 
 
 def rewrite_tests(project, name, change):

@@ -123,6 +123,10 @@ class Project:
         *tests, self.summary = [json.loads(line) for line in stdout.split("\n") if line]
         return {test["test_id"]: test for test in tests}
 
+    def listed(self, *arguments: str | Path) -> list[dict[str, Any]]:
+        """The JSON object of each test that `snag list` selects."""
+        return list(json.loads(self.run("list", "--format", "json", *arguments)))
+
     def passes(self, script: str, *arguments: str, top: str = "", files: Files | None = None) -> list[str]:
         """Runs one script, as t.snag. It must pass; returns the lines that it printed."""
         self.suite(top, files, t=script)

@@ -92,6 +92,10 @@ class Server(ThreadingHTTPServer):
         """The path and query of every request so far, in order."""
         return [request["path"] for request in self.seen]
 
+    def pings(self) -> list[str]:
+        """What was given to `ping` in each statement that has run, in order."""
+        return [path[1:] for path in self.paths()]
+
     def header(self, name: str, request: int = -1) -> list[str]:
         """Every value of that header in a request, by default the last."""
         return [value for key, value in self.seen[request]["headers"] if key == name.lower()]
