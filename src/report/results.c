@@ -159,18 +159,18 @@ size_t tally_red_tests(const Tally *tally) {
     return count;
 }
 
-Verdict results_verdict(const Results *results) {
+RunVerdict results_verdict(const Results *results) {
     if (results->signal_number)
         return VERDICT_INTERRUPTED;
     return tally_red_tests(&results->tally) || results->tally.problems ? VERDICT_FAILED : VERDICT_OK;
 }
 
-const char *verdict_name(Verdict verdict) {
+const char *verdict_name(RunVerdict verdict) {
     return verdict == VERDICT_OK ? "ok" : verdict == VERDICT_FAILED ? "FAILED" : "interrupted";
 }
 
 int results_exit_code(const Results *results) {
-    Verdict verdict = results_verdict(results);
+    RunVerdict verdict = results_verdict(results);
     if (verdict == VERDICT_INTERRUPTED)
         return EXIT_SIGNAL_BASE + results->signal_number;
     if (results->aborted)

@@ -39,7 +39,7 @@ typedef struct {
 
 typedef LIST(const Entry *) Entries;
 
-typedef enum { VERDICT_OK, VERDICT_FAILED, VERDICT_INTERRUPTED } Verdict;
+typedef enum { VERDICT_OK, VERDICT_FAILED, VERDICT_INTERRUPTED } RunVerdict;
 
 typedef struct {
     Shard shard;
@@ -72,7 +72,7 @@ MUST_USE bool results_finish(Results *results, int64_t duration_ms);
 
 // Failed and timed-out tests.
 size_t tally_red_tests(const Tally *tally);
-Verdict results_verdict(const Results *results);
+RunVerdict results_verdict(const Results *results);
 // "ok", "FAILED" or "interrupted".
-const char *verdict_name(Verdict verdict);
+const char *verdict_name(RunVerdict verdict);
 int results_exit_code(const Results *results);

@@ -106,7 +106,7 @@ static void add_counts(Buffer *out, const Results *results) {
 void human_add_summary(Buffer *out, const Results *results, bool color) {
     static const Ink inks[] = {
         [VERDICT_OK] = INK_GREEN, [VERDICT_FAILED] = INK_RED, [VERDICT_INTERRUPTED] = INK_YELLOW};
-    Verdict verdict = results_verdict(results);
+    RunVerdict verdict = results_verdict(results);
     buffer_add_string(out, "\ntest result: ");
     buffer_add_inked(out, verdict_name(verdict), inks[verdict], color);
     buffer_add_string(out, ". ");
