@@ -68,9 +68,11 @@ static Operand compile_left_side(Compiler *compiler, const Node *binary, int32_t
 bool compile_sum_onto(Compiler *compiler, const Node *node, const Binding *variable, int32_t slot) {
     if (!variable || node->kind != NODE_BINARY || resolve_node(compiler, node->value) != variable)
         return false;
-    for (const Node *item = node->items; item; item = item->next)
-        if (item->operation != OPERATOR_ADD)
-            return false;
+    const Node *term = node->items;
+    while (term->next && term->operation == OPERATOR_ADD)
+        term = term->next;
+    if (term->operation != OPERATOR_ADD)
+        return false;
     int32_t head = reserve_slot(compiler);
     reserve_slot(compiler);
     Operand left = compile_left_side(compiler, node, head);

@@ -16,9 +16,8 @@ static bool find_bits(Call *call, Extent extent, Span *bits) {
     return true;
 }
 
-// `bits` must not be empty.
 static uint64_t mask_of(Span bits) {
-    return UINT64_MAX >> (INTEGER_BITS - bits.length) << bits.start;
+    return bits.length ? UINT64_MAX >> (INTEGER_BITS - bits.length) << bits.start : 0;
 }
 
 static bool write_bits(Call *call, Span bits, uint64_t value) {

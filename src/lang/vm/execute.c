@@ -78,8 +78,8 @@ ALWAYS_INLINE const Value *find_member(const Map *map, String *key) {
 #define A (&slots[at->a])
 #define B (&slots[at->b])
 #define C (&slots[at->c])
-#define OPCODE_LABEL(name) &&name,
-#define DISPATCH goto *LABELS[at->opcode]
+#define OPCODE_LABEL(name) &&name,        // NOLINT(bugprone-macro-parentheses)
+#define DISPATCH goto *LABELS[at->opcode] // NOLINT(bugprone-macro-parentheses)
 #define JUMP_BY(distance) \
     at += (distance);     \
     DISPATCH
@@ -122,7 +122,6 @@ ALWAYS_INLINE const Value *find_member(const Map *map, String *key) {
     }
 
 // clang-format off
-// NOLINTBEGIN(bugprone-macro-parentheses)
 bool execute(Vm *vm, Frame *frame, Value *result) {
     static const void *const LABELS[] = {OPCODES(OPCODE_LABEL)};
     Heap *const heap = &vm->heap;
@@ -375,5 +374,4 @@ failed:
     frame_release(vm, frame);
     return false;
 }
-// NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
