@@ -1,19 +1,12 @@
 #include "api/context.h"
-#include "api/http_natives.h"
 #include "api/natives.h"
-#include "api/patterns.h"
 #include "http/client.h"
 
+// In the order of the reference page.
 static const NativeTable *const tables[] = {
-    &response_assertion_natives,
-    &assertion_natives,
-    &pattern_natives,
-    &snapshot_natives,
-    &field_natives,
-    &control_natives,
-    &regex_natives,
-    &encoding_natives,
-    &environment_natives,
+    &request_natives,   &sending_natives,  &response_natives,    &cookie_natives, &response_assertion_natives,
+    &assertion_natives, &pattern_natives,  &snapshot_natives,    &field_natives,  &control_natives,
+    &regex_natives,     &encoding_natives, &environment_natives,
 };
 
 static bool build_library(Api *api) {
@@ -21,11 +14,11 @@ static bool build_library(Api *api) {
     if (!library_add_standard(library))
         return false;
     api->standard_tables = library->table_count;
-    if (!library_add_http(library))
-        return false;
+    library_add_class(library, &request_class);
+    library_add_class(library, &response_class);
     library_add_class(library, &pattern_class);
-    for (size_t i = 0; i < COUNT_OF(tables); i++)
-        if (!library_add_table(library, tables[i]))
+    for (size_t index = 0; index < COUNT_OF(tables); index++)
+        if (!library_add_table(library, tables[index]))
             return false;
     return true;
 }
@@ -47,8 +40,7 @@ void api_destroy(Api *api) {
         return;
     if (api->http)
         http_shared_destroy(api->http);
-    if (api->programs)
-        program_cache_destroy(api->programs);
+    program_cache_destroy(api->programs);
     library_free(&api->library);
     free(api);
 }

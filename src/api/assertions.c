@@ -72,8 +72,8 @@ static bool refuse_incomparable(Call *call, Value value, int depth) {
     if (depth == VALUE_DEPTH_LIMIT)
         return heap_fail(call->heap, FAULT_DEPTH);
     uint32_t count = value.type == TYPE_ARRAY ? value.array->count : value.map->count;
-    for (uint32_t i = 0; i < count; i++) {
-        Value item = value.type == TYPE_ARRAY ? value.array->items[i] : value.map->entries[i].value;
+    for (uint32_t index = 0; index < count; index++) {
+        Value item = value.type == TYPE_ARRAY ? value.array->items[index] : value.map->entries[index].value;
         if (!heap_charge(call->heap, 1) || !refuse_incomparable(call, item, depth + 1))
             return false;
     }
@@ -118,31 +118,25 @@ static bool conclude_search(Call *call, bool found) {
                  : fail_between(call, "", call->arguments[0], " does not contain ", call->arguments[1]);
 }
 
-// The bytes of a string, a blob or a char.
-static Text bytes_of(Value value, char storage[UTF8_MAX_BYTES]) {
-    return value.type == TYPE_CHAR ? (Text){storage, utf8_encode(value.character, storage)}
-                                   : value_text(value);
-}
-
 static bool assert_contains_bytes(Call *call) {
     char storage[UTF8_MAX_BYTES];
     Text haystack = value_text(call->arguments[0]);
     return heap_charge(call->heap, haystack.length / 16) &&
            conclude_search(call,
-                           text_find(haystack, bytes_of(call->arguments[1], storage)) != TEXT_NOT_FOUND);
+                           text_find(haystack, value_bytes(call->arguments[1], storage)) != TEXT_NOT_FOUND);
 }
 
 static bool assert_contains_key(Call *call) {
     char storage[UTF8_MAX_BYTES];
     return conclude_search(call,
-                           map_find_text(call->arguments[0].map, bytes_of(call->arguments[1], storage)));
+                           map_find_text(call->arguments[0].map, value_bytes(call->arguments[1], storage)));
 }
 
 static bool assert_contains_item(Call *call) {
     const Array *array = call->arguments[0].array;
     bool found = false;
-    for (uint32_t i = 0; i < array->count && !found; i++)
-        if (!compare_quietly(call, COMPARE_EQUAL, array->items[i], call->arguments[1], &found))
+    for (uint32_t index = 0; index < array->count && !found; index++)
+        if (!compare_quietly(call, COMPARE_EQUAL, array->items[index], call->arguments[1], &found))
             return false;
     return conclude_search(call, found);
 }

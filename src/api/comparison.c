@@ -29,8 +29,8 @@ static bool compare(Comparison *comparison, const Path *path, Value actual, Valu
 
 // Whether the key would be misread in a path, or break its line.
 static bool needs_quotes(Text key) {
-    for (size_t i = 0; i < key.length; i++)
-        if (key.bytes[i] == '.' || (unsigned char)key.bytes[i] < ' ')
+    for (size_t index = 0; index < key.length; index++)
+        if (key.bytes[index] == '.' || (unsigned char)key.bytes[index] < ' ')
             return true;
     return key.length == 0;
 }
@@ -92,15 +92,16 @@ static bool compare_arrays(Comparison *comparison, const Path *path, const Array
         comparison->differences++;
         return true;
     }
-    for (uint32_t i = 0; (i < actual->count || i < expected->count) && !is_settled(comparison); i++) {
-        Path here = {path, NULL, i};
+    for (uint32_t index = 0; (index < actual->count || index < expected->count) && !is_settled(comparison);
+         index++) {
+        Path here = {path, NULL, index};
         bool compared;
-        if (i >= expected->count)
-            compared = differ(comparison, &here, "unexpected ", actual->items[i]);
-        else if (i >= actual->count)
-            compared = differ(comparison, &here, "missing, expected ", expected->items[i]);
+        if (index >= expected->count)
+            compared = differ(comparison, &here, "unexpected ", actual->items[index]);
+        else if (index >= actual->count)
+            compared = differ(comparison, &here, "missing, expected ", expected->items[index]);
         else
-            compared = compare(comparison, &here, actual->items[i], expected->items[i]);
+            compared = compare(comparison, &here, actual->items[index], expected->items[index]);
         if (!compared)
             return false;
     }
@@ -121,8 +122,8 @@ static bool compare_entry(Comparison *comparison, const Path *path, const Map *a
 static bool refuse_further_keys(Comparison *comparison, const Path *path, Map *actual, const Map *expected) {
     if (!map_sort(comparison->call->heap, actual))
         return false;
-    for (uint32_t i = 0; i < actual->count && !is_settled(comparison); i++) {
-        MapEntry entry = actual->entries[i];
+    for (uint32_t index = 0; index < actual->count && !is_settled(comparison); index++) {
+        MapEntry entry = actual->entries[index];
         if (!map_find(expected, entry.key) &&
             !differ(comparison, &(Path){path, entry.key, 0}, "unexpected ", entry.value))
             return false;
@@ -134,8 +135,8 @@ static bool compare_maps(Comparison *comparison, const Path *path, Map *actual, 
     Heap *heap = comparison->call->heap;
     if (!map_sort(heap, expected) || !heap_charge(heap, expected->count))
         return false;
-    for (uint32_t i = 0; i < expected->count && !is_settled(comparison); i++)
-        if (!compare_entry(comparison, path, actual, expected->entries[i]))
+    for (uint32_t index = 0; index < expected->count && !is_settled(comparison); index++)
+        if (!compare_entry(comparison, path, actual, expected->entries[index]))
             return false;
     return !closed || refuse_further_keys(comparison, path, actual, expected);
 }
@@ -197,8 +198,8 @@ static bool apply_regex(Comparison *comparison, const Path *path, Value actual, 
 static bool apply_each(Comparison *comparison, const Path *path, Value actual, Value pattern) {
     if (actual.type != TYPE_ARRAY || actual.array->count == 0)
         return differ(comparison, path, "expected an array with at least one item, got ", actual);
-    for (uint32_t i = 0; i < actual.array->count && !is_settled(comparison); i++)
-        if (!compare(comparison, &(Path){path, NULL, i}, actual.array->items[i], pattern))
+    for (uint32_t index = 0; index < actual.array->count && !is_settled(comparison); index++)
+        if (!compare(comparison, &(Path){path, NULL, index}, actual.array->items[index], pattern))
             return false;
     return true;
 }
@@ -217,13 +218,13 @@ static bool item_fits(void *context, uint32_t pattern, uint32_t item, bool *fits
 
 static bool note_unpaired(Comparison *comparison, const Path *path, const Pairing *pairing) {
     const Unordered *unordered = pairing->context;
-    for (uint32_t i = 0; i < pairing->pattern_count; i++)
-        if (pairing->item_of[i] == UNPAIRED &&
-            !differ(comparison, path, "no item is left to match ", unordered->patterns->items[i]))
+    for (uint32_t index = 0; index < pairing->pattern_count; index++)
+        if (pairing->item_of[index] == UNPAIRED &&
+            !differ(comparison, path, "no item is left to match ", unordered->patterns->items[index]))
             return false;
-    for (uint32_t i = 0; i < pairing->item_count; i++)
-        if (pairing->pattern_of[i] == UNPAIRED &&
-            !differ(comparison, &(Path){path, NULL, i}, "unexpected ", unordered->items->items[i]))
+    for (uint32_t index = 0; index < pairing->item_count; index++)
+        if (pairing->pattern_of[index] == UNPAIRED &&
+            !differ(comparison, &(Path){path, NULL, index}, "unexpected ", unordered->items->items[index]))
             return false;
     return true;
 }

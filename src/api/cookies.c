@@ -1,6 +1,6 @@
 // The natives that read the cookies of a response, and read and change the jar.
 #include "api/context.h"
-#include "api/http_natives.h"
+#include "api/natives.h"
 #include "api/request.h"
 #include "api/response.h"
 #include "http/client.h"
@@ -133,7 +133,7 @@ static bool clear_cookies(Call *call) {
     return jar;
 }
 
-static const Native ROWS[] = {
+static const Native rows[] = {
     {"cookie(response: Response, name: string) -> string", response_cookie, 0,
      "The value that this response set. It is an error if it set none."},
     {"cookie(url: string, name: string) -> string", get_cookie, 0,
@@ -144,4 +144,4 @@ static const Native ROWS[] = {
     {"clear_cookies()", clear_cookies, 0, "Empties the jar."},
 };
 
-const NativeTable cookie_natives = {"Cookies", ROWS, COUNT_OF(ROWS)};
+const NativeTable cookie_natives = {"Cookies", rows, COUNT_OF(rows)};

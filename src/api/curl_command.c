@@ -28,19 +28,20 @@ static bool is_printable(Text text) {
 }
 
 static bool needs_no_quotes(Text word) {
-    for (size_t i = 0; i < word.length; i++)
-        if (!isalnum((unsigned char)word.bytes[i]) && !(word.bytes[i] && strchr("-_./:", word.bytes[i])))
+    for (size_t index = 0; index < word.length; index++)
+        if (!isalnum((unsigned char)word.bytes[index]) &&
+            !(word.bytes[index] && strchr("-_./:", word.bytes[index])))
             return false;
     return word.length > 0;
 }
 
 static void add_single_quoted(Buffer *out, Text text) {
     buffer_add_byte(out, '\'');
-    for (size_t i = 0; i < text.length; i++) {
-        if (text.bytes[i] == '\'')
+    for (size_t index = 0; index < text.length; index++) {
+        if (text.bytes[index] == '\'')
             buffer_add_string(out, "'\\''");
         else
-            buffer_add_byte(out, text.bytes[i]);
+            buffer_add_byte(out, text.bytes[index]);
     }
     buffer_add_byte(out, '\'');
 }
@@ -159,8 +160,8 @@ static void add_pair(Command *command, Text pair, bool is_login) {
 
 static void add_options(Command *command, const Exchange *exchange) {
     Text previous = TEXT("");
-    for (size_t i = 0; i < exchange->curl_option_count; i++) {
-        Text option = exchange->curl_options[i];
+    for (size_t index = 0; index < exchange->curl_option_count; index++) {
+        Text option = exchange->curl_options[index];
         if (text_is(previous, "--user") || text_is(previous, "--header"))
             add_pair(command, option, text_is(previous, "--user"));
         else if (text_starts_with(option, TEXT("--")))
@@ -215,8 +216,8 @@ void buffer_add_curl_command(Buffer *out, const Exchange *exchange, const Secret
     buffer_add_string(out, "curl");
     add_method(&command, exchange);
     add_url(&command, exchange->url);
-    for (size_t i = 0; i < exchange->request.headers.count; i++)
-        add_header(&command, exchange->request.headers.items[i]);
+    for (size_t index = 0; index < exchange->request.headers.count; index++)
+        add_header(&command, exchange->request.headers.items[index]);
     add_options(&command, exchange);
     buffer_add(out, buffer_text(&body.after));
     out->failed |= body.before.failed || body.after.failed;

@@ -2,8 +2,8 @@
 
 #include "api/natives.h"
 #include "api/pieces.h"
+#include "base/base64.h"
 #include "http/url.h"
-#include "secrets/encoding.h"
 
 #include <ctype.h>
 #include <openssl/core_names.h>
@@ -51,14 +51,14 @@ static bool decode_url(Call *call) {
 // Copies the digits in the standard alphabet, without white space and padding.
 static bool gather_base64_digits(Call *call, Text text, Buffer *digits) {
     size_t padding = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        unsigned char byte = (unsigned char)text.bytes[i];
+    for (size_t index = 0; index < text.length; index++) {
+        unsigned char byte = (unsigned char)text.bytes[index];
         if (!heap_charge(call->heap, 1))
             return false;
         if (isspace(byte) || (byte == '=' && ++padding <= 2))
             continue;
         if (padding || !(isalnum(byte) || (byte && strchr("+/-_", byte))))
-            return vm_throw(call->vm, "invalid base64: unexpected character at offset %zu", i);
+            return vm_throw(call->vm, "invalid base64: unexpected character at offset %zu", index);
         buffer_add_byte(digits, (char)(byte == '-' ? '+' : byte == '_' ? '/' : byte));
     }
     if (digits->failed)

@@ -5,7 +5,6 @@
 #include "api/secret_values.h"
 #include "base/file.h"
 #include "base/utf8.h"
-#include "secrets/encoding.h"
 #include "secrets/names.h"
 
 #include <inttypes.h>
@@ -90,9 +89,9 @@ static bool make_uuid(Call *call) {
     bytes[6] = (bytes[6] & 0x0F) | 0x40; // version 4
     bytes[8] = (bytes[8] & 0x3F) | 0x80; // the variant of RFC 9562
     Buffer *out = call_buffer(call);
-    for (size_t i = 0, start = 0; i < COUNT_OF(group_ends); start = group_ends[i++]) {
-        buffer_add_string(out, i ? "-" : "");
-        buffer_add_hex(out, (Text){(const char *)bytes + start, group_ends[i] - start});
+    for (size_t index = 0, start = 0; index < COUNT_OF(group_ends); start = group_ends[index++]) {
+        buffer_add_string(out, index ? "-" : "");
+        buffer_add_hex(out, (Text){(const char *)bytes + start, group_ends[index] - start});
     }
     return call_return_buffer(call);
 }

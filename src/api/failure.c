@@ -47,8 +47,8 @@ static void add_side(Call *call, Text text, size_t common, Buffer *out) {
         failure_add_start(call, text, VALUE_CHARACTERS, out);
         return;
     }
-    size_t start = character_start(text, common - LEAD_IN_BYTES);
-    add_excerpt(call, text, (Span){start, character_start(text, start + STRETCH_BYTES)}, out);
+    size_t start = utf8_character_start(text, common - LEAD_IN_BYTES);
+    add_excerpt(call, text, (Span){start, utf8_character_start(text, start + STRETCH_BYTES)}, out);
 }
 
 bool failure_add_both(Call *call, Value actual, Value expected, Buffer *out) {

@@ -13,8 +13,8 @@ bool field_path_next(Text *rest, Text *segment) {
 }
 
 bool field_path_index(Text segment, uint64_t *index) {
-    for (size_t i = 0; i < segment.length; i++)
-        if (!isdigit((unsigned char)segment.bytes[i]))
+    for (size_t offset = 0; offset < segment.length; offset++)
+        if (!isdigit((unsigned char)segment.bytes[offset]))
             return false;
     int64_t number;
     *index = integer_parse(segment, &number) ? (uint64_t)number : UINT64_MAX;

@@ -1,8 +1,18 @@
-// The tables of natives besides those in http_natives.h, a file each.
+// The classes and the tables of natives that snag adds, a file each.
 #pragma once
 
 #include "lang/lang.h"
 
+enum { TYPE_REQUEST = TYPE_HOST, TYPE_RESPONSE, TYPE_PATTERN };
+
+extern const HostClass request_class;
+extern const HostClass response_class;
+extern const HostClass pattern_class;
+
+extern const NativeTable request_natives;
+extern const NativeTable sending_natives;
+extern const NativeTable response_natives;
+extern const NativeTable cookie_natives;
 extern const NativeTable response_assertion_natives;
 extern const NativeTable assertion_natives;
 extern const NativeTable pattern_natives;

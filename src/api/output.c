@@ -1,6 +1,7 @@
 #include "api/output.h"
 
 #include "base/quantity.h"
+#include "base/utf8.h"
 #include "secrets/excerpt.h"
 
 #define LINE_END '\xFF'
@@ -44,13 +45,13 @@ static size_t end_of_head(Text text) {
     for (size_t end = SHOWN_AT_EACH_END; end > SHOWN_AT_EACH_END - LONGEST_WHOLE_LINE; end--)
         if (text.bytes[end - 1] == LINE_END)
             return end;
-    return character_start(text, SHOWN_AT_EACH_END);
+    return utf8_character_start(text, SHOWN_AT_EACH_END);
 }
 
 static size_t start_of_tail(Text text) {
     size_t start = text.length - SHOWN_AT_EACH_END;
     const char *line_end = memchr(text.bytes + start - 1, LINE_END, LONGEST_WHOLE_LINE);
-    return line_end ? (size_t)(line_end + 1 - text.bytes) : character_start(text, start);
+    return line_end ? (size_t)(line_end + 1 - text.bytes) : utf8_character_start(text, start);
 }
 
 static void add_both_ends(const Output *output, const Secrets *secrets, Buffer *out) {
@@ -70,17 +71,17 @@ static void add_both_ends(const Output *output, const Secrets *secrets, Buffer *
 // The lines point into one copy, with a NUL in place of each line end.
 static bool split_lines(Text text, Arena *arena, Text **lines, size_t *count) {
     size_t total = 0;
-    for (size_t i = 0; i < text.length; i++)
-        total += text.bytes[i] == LINE_END;
+    for (size_t index = 0; index < text.length; index++)
+        total += text.bytes[index] == LINE_END;
     char *copy = arena_copy(arena, text.bytes, text.length, 1);
     *lines = ARENA_NEW(arena, Text, total);
     if (!copy || !*lines)
         return false;
-    for (size_t start = 0, i = 0; i < text.length; i++) {
-        if (copy[i] == LINE_END) {
-            copy[i] = '\0';
-            (*lines)[(*count)++] = (Text){copy + start, i - start};
-            start = i + 1;
+    for (size_t start = 0, index = 0; index < text.length; index++) {
+        if (copy[index] == LINE_END) {
+            copy[index] = '\0';
+            (*lines)[(*count)++] = (Text){copy + start, index - start};
+            start = index + 1;
         }
     }
     return true;

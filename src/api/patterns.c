@@ -28,9 +28,9 @@ static const struct {
 
 // None if there is no such name.
 static uint32_t types_named(Text name) {
-    for (size_t i = 0; i < COUNT_OF(json_types); i++)
-        if (text_is(name, json_types[i].name))
-            return json_types[i].types;
+    for (size_t index = 0; index < COUNT_OF(json_types); index++)
+        if (text_is(name, json_types[index].name))
+            return json_types[index].types;
     return 0;
 }
 
@@ -58,7 +58,6 @@ const HostClass pattern_class = {
     .size = sizeof(Pattern),
     .release_values = release_argument,
     .describe = describe_pattern,
-    .unused_warning = "this pattern checks nothing until it is passed to `assert_matches`",
 };
 
 static bool return_pattern(Call *call, PatternKind kind) {
@@ -84,8 +83,8 @@ static bool make_of_type(Call *call) {
         return return_pattern(call, PATTERN_OF_TYPE);
     Buffer *message = call_buffer(call);
     buffer_printf(message, "unknown type `%.*s` in of_type; the types are ", TEXT_ARGUMENTS(name));
-    for (size_t i = 0; i < COUNT_OF(json_types); i++)
-        buffer_printf(message, "%s%s", i ? ", " : "", json_types[i].name);
+    for (size_t index = 0; index < COUNT_OF(json_types); index++)
+        buffer_printf(message, "%s%s", index ? ", " : "", json_types[index].name);
     return vm_throw_buffer(call->vm, message);
 }
 

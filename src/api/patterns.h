@@ -1,9 +1,7 @@
 // The patterns that scripts build with `anything()`, `regex(...)` and the rest. comparison.h applies them.
 #pragma once
 
-#include "lang/lang.h"
-
-enum { TYPE_PATTERN = TYPE_HOST + 2 };
+#include "api/natives.h"
 
 typedef enum {
     PATTERN_ANYTHING,
@@ -20,8 +18,6 @@ typedef struct {
     PatternKind kind;
     Value argument; // unit if it takes none
 } Pattern;
-
-extern const HostClass pattern_class;
 
 // `value` must be of TYPE_PATTERN.
 static inline const Pattern *pattern_of(Value value) {

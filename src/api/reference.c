@@ -55,11 +55,11 @@ static void add_row(Buffer *out, const Native *row) {
 
 // Neighbouring tables with one title share a heading.
 static void add_tables(Buffer *out, const NativeTable *const *tables, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (i == 0 || strcmp(tables[i]->title, tables[i - 1]->title) != 0)
-            buffer_printf(out, "\n### %s\n\n| Function | Description |\n|---|---|\n", tables[i]->title);
-        for (size_t row = 0; row < tables[i]->count; row++)
-            add_row(out, &tables[i]->rows[row]);
+    for (size_t index = 0; index < count; index++) {
+        if (index == 0 || strcmp(tables[index]->title, tables[index - 1]->title) != 0)
+            buffer_printf(out, "\n### %s\n\n| Function | Description |\n|---|---|\n", tables[index]->title);
+        for (size_t row = 0; row < tables[index]->count; row++)
+            add_row(out, &tables[index]->rows[row]);
     }
 }
 

@@ -37,8 +37,8 @@ static void regex_free(Regex *regex) {
 }
 
 void regex_cache_free(RegexCache *cache) {
-    for (size_t i = 0; i < REGEX_CACHE_SIZE; i++)
-        regex_free(cache->entries[i]);
+    for (size_t index = 0; index < REGEX_CACHE_SIZE; index++)
+        regex_free(cache->entries[index]);
 }
 
 static bool fail_regex(Call *call, const char *what, Text expression, const char *cause) {
@@ -82,9 +82,9 @@ static bool compile(Call *call, Text expression, Regex *regex) {
 // The code lasts until the next call. NULL on failure.
 static const pcre2_code *find_or_compile(Call *call, Text expression) {
     RegexCache *cache = &call_session(call)->regexes;
-    for (size_t i = 0; i < REGEX_CACHE_SIZE && cache->entries[i]; i++)
-        if (text_equals(buffer_text(&cache->entries[i]->expression), expression))
-            return cache->entries[i]->code;
+    for (size_t index = 0; index < REGEX_CACHE_SIZE && cache->entries[index]; index++)
+        if (text_equals(buffer_text(&cache->entries[index]->expression), expression))
+            return cache->entries[index]->code;
     Regex *regex = calloc(1, sizeof *regex);
     if (!regex)
         heap_fail(call->heap, FAULT_MEMORY);
@@ -145,7 +145,7 @@ static bool collect_groups(Heap *heap, pcre2_match_data *groups, Text subject, V
     const PCRE2_SIZE *bounds = pcre2_get_ovector_pointer(groups);
     if (!array_new(heap, count, result))
         return false;
-    for (uint32_t i = 0; i < count; i++, bounds += 2) {
+    for (uint32_t index = 0; index < count; index++, bounds += 2) {
         Value group = value_unit();
         if (bounds[0] != PCRE2_UNSET && !string_new(heap, text_slice(subject, bounds[0], bounds[1]), &group))
             return false;

@@ -2,12 +2,12 @@
 #include "api/request.h"
 
 #include "api/context.h"
-#include "api/http_natives.h"
+#include "api/natives.h"
 #include "api/pieces.h"
+#include "base/base64.h"
 #include "base/file.h"
 #include "http/jar.h"
 #include "http/multipart.h"
-#include "secrets/encoding.h"
 
 // A chain may be long, so the steps that die with this one are released in a loop.
 static void release_steps(Heap *heap, Host *host) {
@@ -25,7 +25,6 @@ const HostClass request_class = {
     .type = TYPE_REQUEST,
     .size = sizeof(Request),
     .release_values = release_steps,
-    .unused_warning = "this request is built but never sent; add `.send()`",
 };
 
 // Adds a step to the call's result, which is the request so far.
@@ -326,7 +325,7 @@ static bool basic_credentials(Call *call) {
            call_infer_secret(call, TEXT("authorization"), buffer_text(result)) && call_return_buffer(call);
 }
 
-static const Native ROWS[] = {
+static const Native rows[] = {
     {"get(url: string) -> Request", start_get, 0, "A GET request. Nothing is sent until `send`."},
     {"post(url: string) -> Request", start_post, 0, "A POST request."},
     {"put(url: string) -> Request", start_put, 0, "A PUT request."},
@@ -362,4 +361,4 @@ static const Native ROWS[] = {
      "The text `Basic <base64>` for an `authorization` header. It and the password are masked."},
 };
 
-const NativeTable request_natives = {"Building requests", ROWS, COUNT_OF(ROWS)};
+const NativeTable request_natives = {"Building requests", rows, COUNT_OF(rows)};

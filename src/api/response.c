@@ -1,6 +1,6 @@
 #include "api/response.h"
 
-#include "api/http_natives.h"
+#include "api/natives.h"
 
 static void release_response(Heap *heap, Host *host) {
     Response *response = (Response *)host;
@@ -178,7 +178,7 @@ static bool get_redirects(Call *call) {
     return heap_charge(call->heap, response->redirect_count);
 }
 
-static const Native ROWS[] = {
+static const Native rows[] = {
     {"status(response: Response) -> int", get_status, NATIVE_PROPERTY, "The final status."},
     {"ok(response: Response) -> bool", get_ok, NATIVE_PROPERTY, "Whether the status is from 200 to 299."},
     {"text(response: Response) -> string", get_text, NATIVE_PROPERTY,
@@ -203,4 +203,4 @@ static const Native ROWS[] = {
      "Each redirect that was followed, as `#{ status, url }` of the URL that answered with it."},
 };
 
-const NativeTable response_natives = {"Responses", ROWS, COUNT_OF(ROWS)};
+const NativeTable response_natives = {"Responses", rows, COUNT_OF(rows)};

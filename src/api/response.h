@@ -1,10 +1,8 @@
 // The Response that scripts hold.
 #pragma once
 
+#include "api/natives.h"
 #include "http/message.h"
-#include "lang/lang.h"
-
-enum { TYPE_REQUEST = TYPE_HOST + 0, TYPE_RESPONSE = TYPE_HOST + 1 };
 
 typedef struct {
     Host host;

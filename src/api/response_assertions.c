@@ -4,6 +4,7 @@
 #include "api/failure.h"
 #include "api/natives.h"
 #include "api/response.h"
+#include "base/utf8.h"
 #include "secrets/fields.h"
 
 #include <inttypes.h>
@@ -24,7 +25,7 @@ static bool mask_body(Call *call, size_t most, Buffer *out, bool *whole) {
     if (!response_text(call->heap, response_of(call->arguments[0]), &text))
         return false;
     *whole = text.length <= most;
-    secrets_mask_body(secrets_of(call), text, character_start(text, most), out);
+    secrets_mask_body(secrets_of(call), text, utf8_character_start(text, most), out);
     return !out->failed || heap_fail(call->heap, FAULT_MEMORY);
 }
 
@@ -131,8 +132,8 @@ static bool print_head(Call *call, const Response *response, Buffer *line) {
     buffer_printf(line, "%d (%" PRId64 "ms)", response->http.status, response_duration_ms(response));
     if (!print_buffer(call, line))
         return false;
-    for (size_t i = 0; i < response->http.headers.count; i++) {
-        Header header = response->http.headers.items[i];
+    for (size_t index = 0; index < response->http.headers.count; index++) {
+        Header header = response->http.headers.items[index];
         buffer_printf(line, "  %.*s: ", TEXT_ARGUMENTS(header.name));
         secrets_mask_header(secrets_of(call), header, line);
         if (!print_buffer(call, line))

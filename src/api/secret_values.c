@@ -37,8 +37,8 @@ static bool offer(Walk *walk, const Value *value, int depth) {
         return heap_fail(walk->heap, FAULT_MEMORY);
 
     bool is_array = value->type == TYPE_ARRAY;
-    for (uint32_t i = 0; i < (is_array ? value->array->count : value->map->count); i++) {
-        const Value *item = is_array ? &value->array->items[i] : &value->map->entries[i].value;
+    for (uint32_t index = 0; index < (is_array ? value->array->count : value->map->count); index++) {
+        const Value *item = is_array ? &value->array->items[index] : &value->map->entries[index].value;
         if (!heap_charge(walk->heap, 1) || !offer(walk, item, depth + 1))
             return false;
     }

@@ -1,6 +1,6 @@
 // The natives that send a request: for its response, or for a stream of events or lines.
 #include "api/context.h"
-#include "api/http_natives.h"
+#include "api/natives.h"
 #include "api/request.h"
 #include "http/client.h"
 #include "http/events.h"
@@ -199,7 +199,7 @@ static bool send_for_lines(Call *call) {
     return send_for_items(call, take_line);
 }
 
-static const Native ROWS[] = {
+static const Native rows[] = {
     {"send(request: Request) -> Response", send_one, 0,
      "Sends it and waits for the whole response. Any status is a response; none at all is an error."},
     {"send_all(requests: array) -> array", send_all, 0,
@@ -211,4 +211,4 @@ static const Native ROWS[] = {
      "The same for a stream of lines, as strings."},
 };
 
-const NativeTable sending_natives = {"Sending requests", ROWS, COUNT_OF(ROWS)};
+const NativeTable sending_natives = {"Sending requests", rows, COUNT_OF(rows)};

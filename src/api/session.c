@@ -29,8 +29,8 @@ Session *session_create(Api *api, const SessionOptions *options) {
 void session_destroy(Session *session) {
     if (!session)
         return;
-    for (size_t i = 0; i < session->callbacks.count; i++)
-        value_release(vm_heap(session->vm), session->callbacks.items[i].function);
+    for (size_t index = 0; index < session->callbacks.count; index++)
+        value_release(vm_heap(session->vm), session->callbacks.items[index].function);
     heap_unreserve(vm_heap(session->vm), session->callbacks.count * sizeof(TeardownCallback));
     heap_unreserve(vm_heap(session->vm), session->reserved_for_secrets);
     LIST_FREE(&session->callbacks);
@@ -120,8 +120,8 @@ void session_clear_record(Session *session) {
 }
 
 bool session_mark_variables(Session *session) {
-    for (size_t i = 0; i < session->options.secret_variable_count; i++) {
-        const Value *value = vm_find_variable(session->vm, text_of(session->options.secret_variables[i]));
+    for (size_t index = 0; index < session->options.secret_variable_count; index++) {
+        const Value *value = vm_find_variable(session->vm, text_of(session->options.secret_variables[index]));
         if (value && !secrets_add_value(session->options.secrets, *value))
             return false;
     }
@@ -147,10 +147,10 @@ bool session_copy_exchanges(Session *session, bool all_detailed, Arena *arena, S
     ShownExchange *shown = ARENA_NEW(arena, ShownExchange, total);
     if (!shown)
         return false;
-    for (size_t i = 0; i < total; i++) {
-        const Exchange *exchange = exchange_log_at(log, i);
+    for (size_t index = 0; index < total; index++) {
+        const Exchange *exchange = exchange_log_at(log, index);
         bool detailed = all_detailed || exchange == log->pinned;
-        if (!exchange_show(exchange, session->options.secrets, detailed, arena, &shown[i]))
+        if (!exchange_show(exchange, session->options.secrets, detailed, arena, &shown[index]))
             return false;
     }
     *exchanges = shown;

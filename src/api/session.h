@@ -1,25 +1,12 @@
-// What snag adds to scripts, as the runner sees it.
-//
 // A Session is one attempt, or one suite's once-a-run hooks: a VM with its own HTTP client, cookie jar,
-// captured output and secrets. Sessions share only the Api, which is safe for any number of threads.
+// captured output and secrets. Sessions share only the Api.
 #pragma once
 
+#include "api/api.h"
 #include "http/exchange.h"
-#include "lang/lang.h"
 #include "secrets/secrets.h"
 
-typedef struct Api Api;
 typedef struct Session Session;
-
-// Builds the library of natives and the program cache. It is cheap, and does not start libcurl. NULL when
-// memory runs out.
-Api *api_create(void);
-void api_destroy(Api *api);
-ProgramCache *api_programs(Api *api);
-// What the HTTP clients of all sessions share.
-struct HttpShared *api_http(Api *api);
-// Adds the Markdown reference of every native.
-void api_write_reference(Api *api, Buffer *out);
 
 // All of it is borrowed, and outlives the session.
 typedef struct {

@@ -34,7 +34,7 @@ static Text keep(Showing *showing) {
 
 static Text keep_line(Showing *showing) {
     if (showing->masked.length > LINE_BYTES) {
-        buffer_truncate(&showing->masked, character_start(buffer_text(&showing->masked), LINE_BYTES));
+        buffer_truncate(&showing->masked, utf8_character_start(buffer_text(&showing->masked), LINE_BYTES));
         buffer_add_string(&showing->masked, ELLIPSIS);
     }
     return keep(showing);
@@ -52,10 +52,10 @@ static Headers show_headers(Showing *showing, Headers headers) {
         showing->failed = true;
         return (Headers){0};
     }
-    for (size_t i = 0; i < count; i++) {
-        items[i].name = show_line(showing, headers.items[i].name);
-        secrets_mask_header(showing->secrets, headers.items[i], &showing->masked);
-        items[i].value = keep_line(showing);
+    for (size_t index = 0; index < count; index++) {
+        items[index].name = show_line(showing, headers.items[index].name);
+        secrets_mask_header(showing->secrets, headers.items[index], &showing->masked);
+        items[index].value = keep_line(showing);
     }
     if (count == headers.count)
         return (Headers){items, count};
@@ -78,10 +78,10 @@ static bool is_binary(Text text) {
 }
 
 static size_t screenful_length(Text text) {
-    size_t end = character_start(text, BODY_BYTES);
-    for (size_t i = 0, lines = 0; i + 1 < end; i++)
-        if (text.bytes[i] == '\n' && ++lines == BODY_LINES)
-            return i + 1;
+    size_t end = utf8_character_start(text, BODY_BYTES);
+    for (size_t index = 0, lines = 0; index + 1 < end; index++)
+        if (text.bytes[index] == '\n' && ++lines == BODY_LINES)
+            return index + 1;
     return end;
 }
 

@@ -1,7 +1,7 @@
 #include "api/snapshots.h"
 
 #include "base/file.h"
-#include "secrets/encoding.h"
+#include "base/utf8.h"
 #include "secrets/excerpt.h"
 
 #include <ctype.h>
@@ -20,18 +20,18 @@ static bool is_plain(Text name, size_t offset) {
 // `%` and `+` are always escaped, so what is marked with `+` can clash with no name.
 static void add_name(Buffer *out, Text name) {
     size_t start = out->length;
-    for (size_t i = 0; i < name.length && out->length - start <= LONGEST_NAME; i++) {
-        if (is_plain(name, i))
-            buffer_add_byte(out, name.bytes[i]);
+    for (size_t index = 0; index < name.length && out->length - start <= LONGEST_NAME; index++) {
+        if (is_plain(name, index))
+            buffer_add_byte(out, name.bytes[index]);
         else
-            buffer_printf(out, "%%%02X", (unsigned char)name.bytes[i]);
+            buffer_printf(out, "%%%02X", (unsigned char)name.bytes[index]);
     }
     if (name.length == 0)
         buffer_add_byte(out, '+');
     if (out->length - start <= LONGEST_NAME)
         return;
     unsigned char hash[SHA256_DIGEST_LENGTH] = {0};
-    buffer_truncate(out, character_start(buffer_text(out), start + KEPT_OF_LONG_NAME));
+    buffer_truncate(out, utf8_character_start(buffer_text(out), start + KEPT_OF_LONG_NAME));
     out->failed |= !SHA256((const unsigned char *)name.bytes, name.length, hash);
     buffer_add_byte(out, '+');
     buffer_add_hex(out, (Text){(const char *)hash, sizeof hash});

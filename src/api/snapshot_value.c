@@ -34,15 +34,15 @@ static bool step_fits(Step step, Text segment) {
 
 static bool is_at(const Preparation *preparation, Text path) {
     Text segment;
-    for (int i = 0; i < preparation->depth; i++)
-        if (!field_path_next(&path, &segment) || !step_fits(preparation->steps[i], segment))
+    for (int index = 0; index < preparation->depth; index++)
+        if (!field_path_next(&path, &segment) || !step_fits(preparation->steps[index], segment))
             return false;
     return !field_path_next(&path, &segment);
 }
 
 static bool is_ignored(const Preparation *preparation) {
-    for (uint32_t i = 0; i < preparation->ignored->count; i++)
-        if (is_at(preparation, value_text(preparation->ignored->items[i])))
+    for (uint32_t index = 0; index < preparation->ignored->count; index++)
+        if (is_at(preparation, value_text(preparation->ignored->items[index])))
             return true;
     return false;
 }
@@ -81,10 +81,10 @@ static bool prepare_array(Preparation *preparation, const Array *array, Value *r
     Heap *heap = preparation->heap;
     if (!array_new(heap, array->count, result))
         return false;
-    for (uint32_t i = 0; i < array->count; i++) {
-        preparation->steps[preparation->depth - 1] = (Step){.index = i};
+    for (uint32_t index = 0; index < array->count; index++) {
+        preparation->steps[preparation->depth - 1] = (Step){.index = index};
         if (!array_push(heap, result->array, value_unit()) ||
-            !prepare(preparation, array->items[i], &result->array->items[i]))
+            !prepare(preparation, array->items[index], &result->array->items[index]))
             return false;
     }
     return true;
@@ -113,8 +113,8 @@ static Value *add_masked_key(Preparation *preparation, Map *map, Text key) {
 static bool prepare_map(Preparation *preparation, Map *map, Value *result) {
     if (!map_sort(preparation->heap, map) || !map_new(preparation->heap, map->count, result))
         return false;
-    for (uint32_t i = 0; i < map->count; i++) {
-        MapEntry entry = map->entries[i];
+    for (uint32_t index = 0; index < map->count; index++) {
+        MapEntry entry = map->entries[index];
         preparation->steps[preparation->depth - 1] = (Step){.key = string_text(entry.key)};
         if (preparation->use == SNAPSHOT_TO_COMPARE && is_ignored(preparation))
             continue;

@@ -35,8 +35,8 @@ static void mask_again(const char *path, Text content, const Secrets *secrets) {
 }
 
 void written_snapshots_close(WrittenSnapshots *written, const Secrets *secrets) {
-    for (size_t i = 0; i < written->contents.capacity; i++) {
-        TableEntry entry = written->contents.entries[i];
+    for (size_t index = 0; index < written->contents.capacity; index++) {
+        TableEntry entry = written->contents.entries[index];
         if (entry.value)
             mask_again(entry.key.bytes, *(const Text *)entry.value, secrets);
     }
@@ -144,8 +144,8 @@ static bool verify(Snapshot *snapshot, bool just_written) {
 
 static bool take(Snapshot *snapshot) {
     Session *session = call_session(snapshot->call);
-    for (uint32_t i = 0; i < snapshot->ignored->count; i++)
-        if (!check_ignored_path(session->vm, snapshot->ignored->items[i]))
+    for (uint32_t index = 0; index < snapshot->ignored->count; index++)
+        if (!check_ignored_path(session->vm, snapshot->ignored->items[index]))
             return false;
     buffer_add_snapshot_path(&snapshot->path, session->options.suite_path, session->options.test_id,
                              snapshot->name);

@@ -83,6 +83,15 @@ void buffer_add_integer(Buffer *buffer, int64_t number) {
     buffer_add(buffer, integer_text(number, storage));
 }
 
+void buffer_add_hex(Buffer *buffer, Text bytes) {
+    static const char digits[] = "0123456789abcdef";
+    for (size_t index = 0; index < bytes.length; index++) {
+        unsigned char byte = (unsigned char)bytes.bytes[index];
+        buffer_add_byte(buffer, digits[byte >> 4]);
+        buffer_add_byte(buffer, digits[byte & 15]);
+    }
+}
+
 void buffer_vprintf(Buffer *buffer, const char *format, va_list arguments) {
     char usual[256];
     va_list again;

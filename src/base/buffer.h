@@ -31,6 +31,8 @@ void buffer_add_string(Buffer *buffer, const char *string);
 void buffer_add_byte(Buffer *buffer, char byte);
 void buffer_add_repeated(Buffer *buffer, char byte, size_t count);
 void buffer_add_integer(Buffer *buffer, int64_t number);
+// Two lower-case digits for each byte.
+void buffer_add_hex(Buffer *buffer, Text bytes);
 PRINTF_LIKE(2) void buffer_printf(Buffer *buffer, const char *format, ...);
 __attribute__((format(printf, 2, 0))) void buffer_vprintf(Buffer *buffer, const char *format,
                                                           va_list arguments);

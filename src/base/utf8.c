@@ -83,6 +83,14 @@ size_t utf8_offset_from_end(Text text, size_t count) {
     return offset;
 }
 
+size_t utf8_character_start(Text text, size_t offset) {
+    if (offset >= text.length)
+        return text.length;
+    for (int steps = 1; steps < UTF8_MAX_BYTES && offset > 0 && is_continuation(text.bytes[offset]); steps++)
+        offset--;
+    return offset;
+}
+
 Text utf8_without_byte_order_mark(Text text) {
     Text mark = TEXT("\xEF\xBB\xBF");
     return text_starts_with(text, mark) ? text_slice(text, mark.length, text.length) : text;

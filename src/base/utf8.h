@@ -18,6 +18,8 @@ size_t utf8_count(Text text);
 size_t utf8_offset(Text text, size_t index);
 // Where the last `count` characters begin.
 size_t utf8_offset_from_end(Text text, size_t count);
+// The start of the character that `offset` lies in, or the text's length if it lies past the end.
+size_t utf8_character_start(Text text, size_t offset);
 Text utf8_without_byte_order_mark(Text text);
 
 void buffer_add_character(Buffer *buffer, uint32_t character);

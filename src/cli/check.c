@@ -1,4 +1,4 @@
-#include "api/session.h"
+#include "api/api.h"
 #include "cli/check_scopes.h"
 #include "cli/commands.h"
 #include "cli/output.h"

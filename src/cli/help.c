@@ -1,4 +1,4 @@
-#include "api/session.h"
+#include "api/api.h"
 #include "cli/choices.h"
 #include "cli/commands.h"
 #include "cli/manual.h"

@@ -55,25 +55,3 @@ Text header_parameter(Text value, Text name) {
     }
     return (Text){0};
 }
-
-Text arena_lower_case(Arena *arena, Text text) {
-    Text copy = arena_text(arena, text);
-    for (size_t index = 0; index < copy.length; index++)
-        if (copy.bytes[index] >= 'A' && copy.bytes[index] <= 'Z')
-            ((char *)copy.bytes)[index] += 'a' - 'A';
-    return copy;
-}
-
-Text arena_join(Arena *arena, const Text *pieces, size_t count) {
-    size_t length = 0;
-    for (size_t index = 0; index < count; index++)
-        length += pieces[index].length;
-    char *bytes = arena_allocate(arena, length + 1, 1);
-    if (!bytes)
-        return (Text){0};
-    char *next = bytes;
-    for (size_t index = 0; index < count; index++)
-        if (pieces[index].length)
-            next = mempcpy(next, pieces[index].bytes, pieces[index].length);
-    return (Text){bytes, length};
-}

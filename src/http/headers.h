@@ -34,10 +34,3 @@ MUST_USE bool header_check(Header header, Buffer *error);
 Header header_split(Text text, char separator);
 // The value of `name` in a header value such as `text/plain; charset="utf-8"`. NULL bytes if it is absent.
 Text header_parameter(Text value, Text name);
-
-// Like arena_text, with ASCII letters in lower case.
-MUST_USE Text arena_lower_case(Arena *arena, Text text);
-// Like arena_text, for several pieces end to end.
-MUST_USE Text arena_join(Arena *arena, const Text *pieces, size_t count);
-
-#define ARENA_JOIN(arena, ...) arena_join(arena, (Text[]){__VA_ARGS__}, COUNT_OF(((Text[]){__VA_ARGS__})))

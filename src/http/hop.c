@@ -82,15 +82,15 @@ static bool turns_into_get(const Hop *hop, int status) {
 }
 
 static bool describes_body(Text name) {
-    static const char *const NAMES[] = {"content-type",     "content-length",    "content-encoding", "expect",
+    static const char *const names[] = {"content-type",     "content-length",    "content-encoding", "expect",
                                         "content-language", "transfer-encoding", "content-location", NULL};
-    return is_among(name, NAMES);
+    return is_among(name, names);
 }
 
 // Whether curl, too, keeps the header from another origin.
 static bool curl_withholds(Text name) {
-    static const char *const NAMES[] = {"authorization", "cookie", "host", NULL};
-    return is_among(name, NAMES);
+    static const char *const names[] = {"authorization", "cookie", "host", NULL};
+    return is_among(name, names);
 }
 
 static bool belongs_to_origin(Text name, const HttpTerms *terms) {

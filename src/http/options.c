@@ -20,9 +20,9 @@ static void note_result(Transfer *transfer, CURLcode code) {
 }
 
 static bool is_idempotent(Text method) {
-    static const char *const METHODS[] = {"GET", "HEAD", "OPTIONS", "TRACE", "PUT", "DELETE"};
-    for (size_t index = 0; index < COUNT_OF(METHODS); index++)
-        if (text_is(method, METHODS[index]))
+    static const char *const methods[] = {"GET", "HEAD", "OPTIONS", "TRACE", "PUT", "DELETE"};
+    for (size_t index = 0; index < COUNT_OF(methods); index++)
+        if (text_is(method, methods[index]))
             return true;
     return false;
 }
@@ -96,9 +96,9 @@ static Text header_line(Arena *arena, Header header) {
 // The list lies in the arena, since libcurl only reads it.
 static void set_headers(Transfer *transfer, Headers headers) {
     // The last two come only with a body, and libcurl searches the list many times over.
-    static const char *const UNASKED[] = {
+    static const char *const unasked[] = {
         "accept-encoding:", "proxy-connection:", "expect:", "content-type:"};
-    size_t unasked_count = transfer->hop.body.bytes ? COUNT_OF(UNASKED) : 2;
+    size_t unasked_count = transfer->hop.body.bytes ? COUNT_OF(unasked) : 2;
     Headers removed = transfer->hop.removed;
     struct curl_slist *lines =
         ARENA_NEW(&transfer->arena, struct curl_slist, headers.count + removed.count + unasked_count);
@@ -114,7 +114,7 @@ static void set_headers(Transfer *transfer, Headers headers) {
         size += line.length + 2;
     }
     for (size_t index = 0; index < unasked_count; index++)
-        lines[count++].data = (char *)UNASKED[index];
+        lines[count++].data = (char *)unasked[index];
     for (size_t index = 1; index < count; index++)
         lines[index - 1].next = &lines[index];
     if (size > HEADERS_LIMIT)

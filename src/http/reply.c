@@ -60,9 +60,9 @@ static bool read_header(Transfer *transfer, Text line) {
 }
 
 static bool is_known_coding(Text coding) {
-    static const char *const CODINGS[] = {"gzip", "x-gzip", "deflate", "br", "zstd", "identity", ""};
-    for (size_t index = 0; index < COUNT_OF(CODINGS); index++)
-        if (text_equals_ignoring_case(coding, text_of(CODINGS[index])))
+    static const char *const codings[] = {"gzip", "x-gzip", "deflate", "br", "zstd", "identity", ""};
+    for (size_t index = 0; index < COUNT_OF(codings); index++)
+        if (text_equals_ignoring_case(coding, text_of(codings[index])))
             return true;
     return false;
 }

@@ -7,7 +7,7 @@
 
 #include <arpa/inet.h>
 
-static const HttpSettings DEFAULTS = {
+static const HttpSettings defaults = {
     .follow_redirects = true,
     .decompress = true,
     .max_redirects = 10,
@@ -15,7 +15,7 @@ static const HttpSettings DEFAULTS = {
 };
 
 HttpSettings http_settings_default(void) {
-    return DEFAULTS;
+    return defaults;
 }
 
 typedef struct {
@@ -255,9 +255,9 @@ typedef struct {
 } Setting;
 
 #define SETTING(name, read) \
-    { #name, offsetof(HttpSettings, name), sizeof DEFAULTS.name, read }
+    { #name, offsetof(HttpSettings, name), sizeof defaults.name, read }
 
-static const Setting SETTINGS[] = {
+static const Setting known_settings[] = {
     SETTING(headers, read_headers),     SETTING(follow_redirects, read_flag),
     SETTING(max_redirects, read_count), SETTING(request_timeout, read_timeout),
     SETTING(insecure, read_flag),       SETTING(ca_file, read_path),
@@ -269,7 +269,8 @@ static const Setting SETTINGS[] = {
 };
 
 static bool apply_member(Reader *reader, HttpSettings *settings, const DataMember *member) {
-    for (const Setting *setting = SETTINGS; setting < SETTINGS + COUNT_OF(SETTINGS); setting++) {
+    for (const Setting *setting = known_settings; setting < known_settings + COUNT_OF(known_settings);
+         setting++) {
         if (!text_is(member->key, setting->key))
             continue;
         void *field = (char *)settings + setting->offset;
@@ -277,12 +278,12 @@ static bool apply_member(Reader *reader, HttpSettings *settings, const DataMembe
         *reader->where = member->value.position;
         if (member->value.type != DATA_NULL)
             return setting->read(reader, &member->value, field);
-        memcpy(field, (const char *)&DEFAULTS + setting->offset, setting->size);
+        memcpy(field, (const char *)&defaults + setting->offset, setting->size);
         return true;
     }
     Suggestion suggestion = {.wrong = member->key};
-    for (size_t index = 0; index < COUNT_OF(SETTINGS); index++)
-        suggestion_consider(&suggestion, text_of(SETTINGS[index].key));
+    for (size_t index = 0; index < COUNT_OF(known_settings); index++)
+        suggestion_consider(&suggestion, text_of(known_settings[index].key));
     if (text_is(member->key, "timeout"))
         suggestion.best = TEXT("request_timeout");
     return refuse_unknown(reader, "client setting", member, suggestion.best);

@@ -21,8 +21,7 @@ static Text take(Signer *signer, Buffer *buffer) {
 
 static Text hexadecimal(Signer *signer, const unsigned char digest[SHA256_DIGEST_LENGTH]) {
     Buffer digits = {0};
-    for (size_t index = 0; index < SHA256_DIGEST_LENGTH; index++)
-        buffer_printf(&digits, "%02x", digest[index]);
+    buffer_add_hex(&digits, (Text){(const char *)digest, SHA256_DIGEST_LENGTH});
     return take(signer, &digits);
 }
 

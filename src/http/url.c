@@ -19,13 +19,13 @@ static bool is_unreserved(unsigned char byte) {
 }
 
 static void add_escaped(Buffer *buffer, Text text, IsPlain *is_plain, Text space) {
-    static const char DIGITS[] = "0123456789ABCDEF";
+    static const char digits[] = "0123456789ABCDEF";
     size_t start = 0;
     for (size_t index = 0; index < text.length; index++) {
         unsigned char byte = (unsigned char)text.bytes[index];
         if (is_plain(byte))
             continue;
-        char escape[] = {'%', DIGITS[byte >> 4], DIGITS[byte & 15]};
+        char escape[] = {'%', digits[byte >> 4], digits[byte & 15]};
         buffer_add(buffer, text_slice(text, start, index));
         buffer_add(buffer, byte == ' ' ? space : (Text){escape, sizeof escape});
         start = index + 1;

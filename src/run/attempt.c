@@ -19,17 +19,11 @@ static bool attempt_open(Attempt *attempt) {
         suite_state_create_secrets(suite, suite->secrets, &planned->variables, options->show_secrets);
     if (!attempt->secrets)
         return false;
-    SessionOptions session_options = {
-        .suite_path = suite->suite->path,
-        .test_id = planned->test->id,
-        .memory_limit = options->memory_limit,
-        .cookies = planned->test->cookies,
-        .update_snapshots = options->update_snapshots,
-        .http = planned->http,
-        .secrets = attempt->secrets,
-        .secret_variables = suite->suite->secrets.items,
-        .secret_variable_count = suite->suite->secrets.count,
-    };
+    SessionOptions session_options = suite_state_session_options(suite, options);
+    session_options.test_id = planned->test->id;
+    session_options.cookies = planned->test->cookies;
+    session_options.http = planned->http;
+    session_options.secrets = attempt->secrets;
     Session *session = session_create(attempt->run->api, &session_options);
     attempt->steps = (Steps){
         .session = session,
@@ -42,10 +36,8 @@ static bool attempt_open(Attempt *attempt) {
 
 static void attempt_close(Attempt *attempt) {
     verdict_free(&attempt->steps.verdict);
-    if (attempt->steps.session)
-        session_destroy(attempt->steps.session);
-    if (attempt->secrets)
-        secrets_destroy(attempt->secrets);
+    session_destroy(attempt->steps.session);
+    secrets_destroy(attempt->secrets);
 }
 
 // The test's own script, or NULL if any that it needs is broken. Where hooks define one function twice,
@@ -93,7 +85,7 @@ static void run_scripts(Steps *steps, const Test *test) {
 }
 
 static bool deserves_retry(const Attempt *attempt, const Outcome *outcome) {
-    return status_is_failure(outcome->status) && outcome->attempts <= attempt->run->options->retries &&
+    return status_is_red(outcome->status) && outcome->attempts <= attempt->run->options->retries &&
            !signals_interrupted(&attempt->run->signals);
 }
 
@@ -109,13 +101,13 @@ static bool show_rerun_words(const Attempt *attempt, Outcome *outcome) {
     if (words.count == 0 || !status_is_red(outcome->status))
         return true;
     const char **shown = ARENA_NEW(&outcome->arena, const char *, words.count);
-    for (size_t i = 0; shown && i < words.count; i++) {
-        Text word = text_of(words.items[i]);
+    for (size_t index = 0; shown && index < words.count; index++) {
+        Text word = text_of(words.items[index]);
         size_t name_length = strcspn(word.bytes, "=");
         Buffer masked = {0};
         buffer_add(&masked, text_slice(word, 0, name_length));
         secrets_mask(attempt->secrets, text_slice(word, name_length, word.length), &masked);
-        shown[i] = arena_take_buffer(&outcome->arena, &masked);
+        shown[index] = arena_take_buffer(&outcome->arena, &masked);
     }
     if (!outcome->arena.failed)
         outcome->rerun_words = (Strings){shown, words.count};

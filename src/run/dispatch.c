@@ -50,7 +50,7 @@ void dispatch_tests(Run *run, size_t end, int worker) {
         outcome.worker = worker;
 
         pthread_mutex_lock(&run->lock);
-        run->saw_failure |= status_is_failure(outcome.status);
+        run->saw_failure |= status_is_red(outcome.status);
         if (run->options->fail_fast && run->saw_failure && !stop_reason(run))
             run->stop_reason = SKIPPED_AFTER_FAILURE;
         reports_test_finished(run->reports, &outcome);

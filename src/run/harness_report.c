@@ -20,8 +20,8 @@ static bool add_environment(Secrets *secrets, const Data *further) {
         if (text_split(&value, '=', &name) && value.bytes && !add_if_sensitive(secrets, name, value))
             return false;
     }
-    for (size_t i = 0; i < further->table.count; i++) {
-        const DataMember *member = &further->table.members[i];
+    for (size_t index = 0; index < further->table.count; index++) {
+        const DataMember *member = &further->table.members[index];
         if (!add_if_sensitive(secrets, member->key, member->value.text))
             return false;
     }
@@ -40,9 +40,9 @@ static void mask_in_place(const Secrets *secrets, Buffer *text) {
 static Text show(const Run *run, const Secrets *environment, Text raw, Arena *arena) {
     Buffer text = {0};
     buffer_add(&text, raw);
-    for (size_t i = 0; i < run->suites.count; i++)
-        if (run->suites.items[i]->secrets)
-            mask_in_place(run->suites.items[i]->secrets, &text);
+    for (size_t index = 0; index < run->suites.count; index++)
+        if (run->suites.items[index]->secrets)
+            mask_in_place(run->suites.items[index]->secrets, &text);
     mask_in_place(environment, &text);
     Text shown = text.failed ? (Text){0} : arena_text(arena, buffer_text(&text));
     buffer_free(&text);
@@ -87,12 +87,11 @@ void report_harness_failure(Run *run, const SuiteState *state, const Buffer *cau
     if (!environment || !add_environment(environment, state->service->harness.environment) ||
         !gather(run, state, environment, cause, &failure))
         failure.evidence = (Evidence){.message = TEXT("harness failed, and there was no memory to say why")};
-    if (environment)
-        secrets_destroy(environment);
+    secrets_destroy(environment);
 
     if (abort_error)
         buffer_add(abort_error, failure.evidence.message);
-    for (size_t i = 0; abort_error && i < failure.evidence.output.count; i++)
-        buffer_printf(abort_error, "\n    | %.*s", TEXT_ARGUMENTS(failure.evidence.output.items[i]));
+    for (size_t index = 0; abort_error && index < failure.evidence.output.count; index++)
+        buffer_printf(abort_error, "\n    | %.*s", TEXT_ARGUMENTS(failure.evidence.output.items[index]));
     dispatch_stage_failed(run, &failure);
 }

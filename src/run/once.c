@@ -50,20 +50,11 @@ static void report_hook_failure(Run *run, const SuiteState *state, const Verdict
 }
 
 static bool open_session(Run *run, SuiteState *state) {
-    SessionOptions options = {
-        .suite_path = state->suite->path,
-        .memory_limit = run->options->memory_limit,
-        .cookies = state->suite->cookies,
-        .update_snapshots = run->options->update_snapshots,
-        .http = &state->http,
-        .secrets = state->secrets,
-        .secret_variables = state->suite->secrets.items,
-        .secret_variable_count = state->suite->secrets.count,
-    };
+    SessionOptions options = suite_state_session_options(state, run->options);
     Session *session = session_create(run->api, &options);
     if (session && suite_state_add_constants(state, NULL, session_vm(session)))
         state->session = session;
-    else if (session)
+    else
         session_destroy(session);
     return state->session != NULL;
 }
@@ -95,7 +86,7 @@ static bool run_before_all(Run *run, SuiteState *state, Buffer *error) {
     if (verdict->status == STATUS_SKIPPED && !verdict->interrupted &&
         !verdict_show_message(verdict, state->secrets, &run->arena, &state->skip_reason))
         verdict_set(verdict, STATUS_FAILED, (Remark){TEXT(OUT_OF_MEMORY), TEXT("")}, NULL);
-    state->before_all_failed = status_is_failure(verdict->status);
+    state->before_all_failed = status_is_red(verdict->status);
     if (state->before_all_failed)
         report_hook_failure(run, state, verdict, error);
     verdict_free(verdict);
@@ -122,8 +113,8 @@ static bool start_suite(Run *run, SuiteState *state, Buffer *error) {
 }
 
 bool suites_start(Run *run, Buffer *error) {
-    for (size_t i = 0; i < run->suites.count && !dispatch_has_stopped(run); i++) {
-        if (!start_suite(run, run->suites.items[i], error)) {
+    for (size_t index = 0; index < run->suites.count && !dispatch_has_stopped(run); index++) {
+        if (!start_suite(run, run->suites.items[index], error)) {
             dispatch_stop(run, SKIPPED_AFTER_BEFORE_ALL);
             return false;
         }
@@ -136,7 +127,7 @@ static bool run_after_all(Run *run, SuiteState *state) {
     session_clear_record(state->session);
     steps_begin_way_out(&steps, "after_all");
     steps_leave_hooks(&steps, state->suite->after_all, "after_all");
-    bool failed = status_is_failure(steps.verdict.status);
+    bool failed = status_is_red(steps.verdict.status);
     if (failed)
         report_hook_failure(run, state, &steps.verdict, NULL);
     verdict_free(&steps.verdict);
@@ -167,6 +158,6 @@ static void wind_down_suite(Run *run, SuiteState *state) {
 }
 
 void suites_wind_down(Run *run) {
-    for (size_t i = run->suites.count; i-- > 0;)
-        wind_down_suite(run, run->suites.items[i]);
+    for (size_t index = run->suites.count; index-- > 0;)
+        wind_down_suite(run, run->suites.items[index]);
 }

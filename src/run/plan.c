@@ -46,11 +46,11 @@ bool plan_split_phases(Plan *plan) {
     if (!parallel)
         return false;
     size_t parallel_count = 0;
-    for (size_t i = 0; i < plan->count; i++) {
-        if (plan->tests[i].test->parallel_safe)
-            parallel[parallel_count++] = plan->tests[i];
+    for (size_t index = 0; index < plan->count; index++) {
+        if (plan->tests[index].test->parallel_safe)
+            parallel[parallel_count++] = plan->tests[index];
         else
-            plan->tests[plan->serial_count++] = plan->tests[i];
+            plan->tests[plan->serial_count++] = plan->tests[index];
     }
     memcpy(plan->tests + plan->serial_count, parallel, parallel_count * sizeof(*parallel));
     free(parallel);

@@ -109,13 +109,13 @@ static int worker_start(Pool *pool, size_t index) {
 }
 
 static void open_gate(Pool *pool) {
-    for (size_t i = 1; i < pool->count; i++)
+    for (size_t index = 1; index < pool->count; index++)
         sem_post(&pool->gate);
 }
 
 static void join_from(Pool *pool, size_t first) {
-    for (size_t i = first; i < pool->count; i++)
-        pthread_join(pool->workers[i].thread, NULL);
+    for (size_t index = first; index < pool->count; index++)
+        pthread_join(pool->workers[index].thread, NULL);
 }
 
 static void pool_free(Pool *pool) {

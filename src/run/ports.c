@@ -10,8 +10,8 @@
 #define OPENING "{port"
 
 void ports_release(Ports *ports) {
-    for (size_t i = 0; i < ports->chosen.count; i++) {
-        Port *port = &ports->chosen.items[i];
+    for (size_t index = 0; index < ports->chosen.count; index++) {
+        Port *port = &ports->chosen.items[index];
         if (port->socket >= 0)
             close(port->socket);
         port->socket = -1;
@@ -40,9 +40,9 @@ static bool port_bind(Port *port, Buffer *error) {
 }
 
 static const Port *ports_find(const Ports *ports, Text name) {
-    for (size_t i = 0; i < ports->chosen.count; i++)
-        if (text_equals(ports->chosen.items[i].name, name))
-            return &ports->chosen.items[i];
+    for (size_t index = 0; index < ports->chosen.count; index++)
+        if (text_equals(ports->chosen.items[index].name, name))
+            return &ports->chosen.items[index];
     return ports->outer && name.length > 0 ? ports_find(ports->outer, name) : NULL;
 }
 
@@ -92,10 +92,10 @@ static Text placeholder_name(Text placeholder) {
 
 Text port_placeholder_in(const Data *data) {
     Text found = data->type == DATA_STRING ? find_placeholder(data->text) : TEXT("");
-    for (size_t i = 0; data->type == DATA_ARRAY && !found.length && i < data->array.count; i++)
-        found = port_placeholder_in(&data->array.items[i]);
-    for (size_t i = 0; data->type == DATA_TABLE && !found.length && i < data->table.count; i++)
-        found = port_placeholder_in(&data->table.members[i].value);
+    for (size_t index = 0; data->type == DATA_ARRAY && !found.length && index < data->array.count; index++)
+        found = port_placeholder_in(&data->array.items[index]);
+    for (size_t index = 0; data->type == DATA_TABLE && !found.length && index < data->table.count; index++)
+        found = port_placeholder_in(&data->table.members[index].value);
     return found;
 }
 
@@ -126,8 +126,8 @@ static bool expand_array(Ports *ports, Arena *arena, Data *data, Buffer *error) 
     data->array.items = arena_copy(arena, data->array.items, data->array.count, sizeof(Data));
     if (!data->array.items)
         return fail_out_of_memory(error);
-    for (size_t i = 0; i < data->array.count; i++)
-        if (!ports_expand_data(ports, arena, &data->array.items[i], error))
+    for (size_t index = 0; index < data->array.count; index++)
+        if (!ports_expand_data(ports, arena, &data->array.items[index], error))
             return false;
     return true;
 }
@@ -136,8 +136,8 @@ static bool expand_table(Ports *ports, Arena *arena, Data *data, Buffer *error) 
     data->table.members = arena_copy(arena, data->table.members, data->table.count, sizeof(DataMember));
     if (!data->table.members)
         return fail_out_of_memory(error);
-    for (size_t i = 0; i < data->table.count; i++)
-        if (!ports_expand_data(ports, arena, &data->table.members[i].value, error))
+    for (size_t index = 0; index < data->table.count; index++)
+        if (!ports_expand_data(ports, arena, &data->table.members[index].value, error))
             return false;
     return true;
 }

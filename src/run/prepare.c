@@ -57,10 +57,10 @@ static bool prepare_variables(Preparer *preparer, SuiteState *state, Layers laye
     if (!result->layers)
         return out_of_memory(preparer);
     Layers earlier = previous ? previous->test->variables : (Layers){0};
-    for (size_t i = 0; i < layers.count; i++) {
-        if (i < earlier.count && earlier.items[i].table == layers.items[i].table)
-            result->layers[i] = previous->variables.layers[i];
-        else if (!prepare_layer(preparer, state, &layers.items[i], &result->layers[i]))
+    for (size_t index = 0; index < layers.count; index++) {
+        if (index < earlier.count && earlier.items[index].table == layers.items[index].table)
+            result->layers[index] = previous->variables.layers[index];
+        else if (!prepare_layer(preparer, state, &layers.items[index], &result->layers[index]))
             return false;
     }
     return true;
@@ -89,37 +89,37 @@ static bool fail_without_harness(Preparer *preparer, const char *kind, const Dat
                      member->key.bytes, path, TEXT_ARGUMENTS(placeholder), remedy);
 }
 
-// Under --no-harness, takes the settings that hold a placeholder out of `table`, the copy of the layer at
-// `index`. Something stronger must replace each.
-static bool drop_placeholders(Preparer *preparer, Layers layers, size_t index, Data *table) {
-    const Data *written = layers.items[index].table;
+// Under --no-harness, takes the settings that hold a placeholder out of `table`, the copy of that
+// layer. Something stronger must replace each.
+static bool drop_placeholders(Preparer *preparer, Layers layers, size_t layer, Data *table) {
+    const Data *written = layers.items[layer].table;
     table->table.members = ARENA_NEW(&preparer->run->arena, DataMember, written->table.count + 1);
     table->table.count = 0;
     if (!table->table.members)
         return out_of_memory(preparer);
-    for (size_t i = 0; i < written->table.count; i++) {
-        const DataMember *member = &written->table.members[i];
+    for (size_t index = 0; index < written->table.count; index++) {
+        const DataMember *member = &written->table.members[index];
         bool replaced = data_get(preparer->run->options->http, member->key.bytes) != NULL;
-        for (size_t later = index + 1; later < layers.count && !replaced; later++)
+        for (size_t later = layer + 1; later < layers.count && !replaced; later++)
             replaced = data_get(layers.items[later].table, member->key.bytes) != NULL;
         if (!port_placeholder_in(&member->value).length)
             table->table.members[table->table.count++] = *member;
         else if (!replaced)
-            return fail_without_harness(preparer, "setting", member, layers.items[index].path,
+            return fail_without_harness(preparer, "setting", member, layers.items[layer].path,
                                         "set it in an --env-file");
     }
     return true;
 }
 
 static bool apply_layers(Preparer *preparer, SuiteState *state, Layers layers, HttpSettings *settings) {
-    for (size_t i = 0; i < layers.count; i++) {
+    for (size_t index = 0; index < layers.count; index++) {
         Data *table = ARENA_NEW(&preparer->run->arena, Data, 1);
         if (!table)
             return out_of_memory(preparer);
         bool unfilled = preparer->run->options->no_harness && nearest_ports(state);
-        if (!expand_layer(preparer, state, &layers.items[i], table) ||
-            (unfilled && !drop_placeholders(preparer, layers, i, table)) ||
-            !apply_settings(preparer, settings, table, layers.items[i].path))
+        if (!expand_layer(preparer, state, &layers.items[index], table) ||
+            (unfilled && !drop_placeholders(preparer, layers, index, table)) ||
+            !apply_settings(preparer, settings, table, layers.items[index].path))
             return false;
     }
     return true;
@@ -180,9 +180,9 @@ static bool prepare_harness(Preparer *preparer, SuiteState *state) {
     harness->environment = environment;
     service->directory = directory.bytes;
     state->service = service;
-    for (size_t i = 0; i < written->command.count; i++) {
-        command[i] = written->command.items[i];
-        if (!expand_string(preparer, state, &command[i]))
+    for (size_t index = 0; index < written->command.count; index++) {
+        command[index] = written->command.items[index];
+        if (!expand_string(preparer, state, &command[index]))
             return false;
     }
     return expand_string(preparer, state, &harness->ready) && expand_string(preparer, state, &harness->log) &&
@@ -245,8 +245,8 @@ static bool refuse_placeholders(Preparer *preparer, SuiteState *state, Variables
     for (size_t group = 0; nearest_ports(state) && group < COUNT_OF(groups); group++) {
         for (size_t layer = 0; layer < groups[group].count; layer++) {
             const Data *table = &groups[group].layers[layer].table;
-            for (size_t i = 0; i < table->table.count; i++) {
-                const DataMember *member = &table->table.members[i];
+            for (size_t index = 0; index < table->table.count; index++) {
+                const DataMember *member = &table->table.members[index];
                 if (port_placeholder_in(&member->value).length &&
                     strongest_value(groups, COUNT_OF(groups), member->key.bytes) == &member->value)
                     return fail_without_harness(preparer, "variable", member, state->suite->path,
@@ -259,13 +259,13 @@ static bool refuse_placeholders(Preparer *preparer, SuiteState *state, Variables
 
 static bool check_without_harness(Preparer *preparer) {
     Run *run = preparer->run;
-    for (size_t i = 0; i < run->suites.count; i++) {
-        SuiteState *state = run->suites.items[i];
+    for (size_t index = 0; index < run->suites.count; index++) {
+        SuiteState *state = run->suites.items[index];
         if (suite_state_has_hooks(state) && !refuse_placeholders(preparer, state, (Variables){0}))
             return false;
     }
-    for (size_t i = 0; i < run->plan.count; i++) {
-        const PlannedTest *planned = &run->plan.tests[i];
+    for (size_t index = 0; index < run->plan.count; index++) {
+        const PlannedTest *planned = &run->plan.tests[index];
         if (!refuse_placeholders(preparer, prepare_suite(preparer, planned->test->suite), planned->variables))
             return false;
     }
@@ -278,9 +278,9 @@ static bool prepare_plan(Preparer *preparer, const Test *const *tests, size_t co
     *plan = (Plan){.tests = ARENA_NEW(&preparer->run->arena, PlannedTest, count + 1), .count = count};
     if (!plan->tests)
         return out_of_memory(preparer);
-    for (size_t i = 0; i < count; i++) {
-        plan->tests[i].test = tests[i];
-        if (!prepare_test(preparer, i > 0 ? &plan->tests[i - 1] : NULL, &plan->tests[i]))
+    for (size_t index = 0; index < count; index++) {
+        plan->tests[index].test = tests[index];
+        if (!prepare_test(preparer, index > 0 ? &plan->tests[index - 1] : NULL, &plan->tests[index]))
             return false;
     }
     if (options->no_harness && !check_without_harness(preparer))

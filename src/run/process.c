@@ -38,8 +38,8 @@ static bool redirect(int from, int to) {
 
 static void restore_signals(void) {
     static const int defaults[] = {SIGINT, SIGTERM, SIGPIPE, SIGXFSZ};
-    for (size_t i = 0; i < COUNT_OF(defaults); i++)
-        (void)signal(defaults[i], SIG_DFL);
+    for (size_t index = 0; index < COUNT_OF(defaults); index++)
+        (void)signal(defaults[index], SIG_DFL);
     sigset_t none;
     sigemptyset(&none);
     pthread_sigmask(SIG_SETMASK, &none, NULL);

@@ -38,9 +38,9 @@ static void lead(void *context, Pool *pool) {
 
 // The one exit outside main. Workers are still running, so there is no returning from here.
 static void abandon(const Run *run) {
-    for (size_t i = 0; i < run->suites.count; i++)
-        if (run->suites.items[i]->service)
-            process_kill(&run->suites.items[i]->service->process);
+    for (size_t index = 0; index < run->suites.count; index++)
+        if (run->suites.items[index]->service)
+            process_kill(&run->suites.items[index]->service->process);
     _exit(EXIT_SIGNAL_BASE + run->signals.number);
 }
 
@@ -67,17 +67,16 @@ static bool run_on_workers(Run *run, const Test *const *selection, size_t worker
 
 static size_t count_parallel(const Test *const *tests, size_t count) {
     size_t parallel = 0;
-    for (size_t i = 0; i < count; i++)
-        parallel += tests[i]->parallel_safe;
+    for (size_t index = 0; index < count; index++)
+        parallel += tests[index]->parallel_safe;
     return parallel;
 }
 
 static void run_free(Run *run) {
-    for (size_t i = run->suites.count; i-- > 0;) {
-        SuiteState *state = run->suites.items[i];
+    for (size_t index = run->suites.count; index-- > 0;) {
+        SuiteState *state = run->suites.items[index];
         ports_free(&state->ports);
-        if (state->secrets)
-            secrets_destroy(state->secrets);
+        secrets_destroy(state->secrets);
     }
     LIST_FREE(&run->suites);
     heap_free_all(&run->frozen);

@@ -25,7 +25,7 @@ typedef struct {
     Strings rerun_words;
 } RunOptions;
 
-// Sends every event from run started to run finished, and handles SIGINT and SIGTERM meanwhile. False if
+// Sends every event from run started to run finished, and handles signals meanwhile. False if
 // the run could not be made: either it never started, or a harness or a `before_all` aborted it. `error`
 // is then the text for "Error: ...".
 MUST_USE bool run_tests(const Test *const *tests, size_t count, const RunOptions *options, Reports *reports,

@@ -12,8 +12,8 @@
 
 static bool is_replaced(const char *entry, const Data *further) {
     Text name = {entry, strcspn(entry, "=")};
-    for (size_t i = 0; i < further->table.count; i++)
-        if (text_equals(further->table.members[i].key, name))
+    for (size_t index = 0; index < further->table.count; index++)
+        if (text_equals(further->table.members[index].key, name))
             return true;
     return false;
 }
@@ -27,11 +27,11 @@ static char **build_environment(Arena *arena, const Data *further) {
     if (!entries)
         return NULL;
     size_t count = 0;
-    for (size_t i = 0; i < inherited; i++)
-        if (!is_replaced(environ[i], further))
-            entries[count++] = environ[i];
-    for (size_t i = 0; i < further->table.count; i++) {
-        const DataMember *member = &further->table.members[i];
+    for (size_t index = 0; index < inherited; index++)
+        if (!is_replaced(environ[index], further))
+            entries[count++] = environ[index];
+    for (size_t index = 0; index < further->table.count; index++) {
+        const DataMember *member = &further->table.members[index];
         entries[count++] = arena_printf(arena, "%s=%s", member->key.bytes, member->value.text.bytes);
     }
     return arena->failed ? NULL : entries;

@@ -40,21 +40,21 @@ const Program *steps_compile(Steps *steps, const char *script) {
 }
 
 void steps_compile_hooks(Steps *steps, Hooks hooks, const char *prefix) {
-    for (size_t i = 0; i < hooks.count; i++) {
+    for (size_t index = 0; index < hooks.count; index++) {
         ScriptFailure failure = {0};
-        if (share_script(steps, hooks.items[i].path, &failure))
+        if (share_script(steps, hooks.items[index].path, &failure))
             continue;
         Buffer label = {0};
-        buffer_printf(&label, "%s %s: ", prefix, hooks.items[i].path);
+        buffer_printf(&label, "%s %s: ", prefix, hooks.items[index].path);
         fail_to_compile(steps, text_or_out_of_memory(&label), &failure);
         buffer_free(&label);
     }
 }
 
 void steps_share_hooks(Steps *steps, Hooks hooks) {
-    for (size_t i = 0; i < hooks.count; i++) {
+    for (size_t index = 0; index < hooks.count; index++) {
         ScriptFailure ignored = {0};
-        share_script(steps, hooks.items[i].path, &ignored);
+        share_script(steps, hooks.items[index].path, &ignored);
     }
 }
 
@@ -134,12 +134,12 @@ void steps_enter(Steps *steps, Step step) {
     } else if (result != STEP_DONE) {
         fail_with_step(steps, step, result, &failure);
     }
-    steps->way_in_failed = status_is_failure(verdict->status);
+    steps->way_in_failed = status_is_red(verdict->status);
 }
 
 void steps_enter_hooks(Steps *steps, Hooks hooks, const char *stage) {
-    for (size_t i = 0; i < hooks.count; i++)
-        steps_enter(steps, (Step){.stage = stage, .script = hooks.items[i].path});
+    for (size_t index = 0; index < hooks.count; index++)
+        steps_enter(steps, (Step){.stage = stage, .script = hooks.items[index].path});
 }
 
 void steps_renew_budget(Steps *steps) {
@@ -164,7 +164,7 @@ static void print_remark(Steps *steps, Remark remark) {
 static void record_on_way_out(Steps *steps, Step step, StepResult result, const ScriptFailure *failure) {
     Verdict *verdict = &steps->verdict;
     bool is_error = result != STEP_SKIPPED;
-    if (is_error && !steps->warns_only && !verdict->interrupted && !status_is_failure(verdict->status)) {
+    if (is_error && !steps->warns_only && !verdict->interrupted && !status_is_red(verdict->status)) {
         fail_with_step(steps, step, result, failure);
         return;
     }
@@ -229,7 +229,7 @@ void steps_leave(Steps *steps, Step step) {
 }
 
 void steps_leave_hooks(Steps *steps, Hooks hooks, const char *stage) {
-    for (size_t i = 0; i < hooks.count; i++)
-        if (hooks.items[i].always || !steps->way_in_failed)
-            steps_leave(steps, (Step){.stage = stage, .script = hooks.items[i].path});
+    for (size_t index = 0; index < hooks.count; index++)
+        if (hooks.items[index].always || !steps->way_in_failed)
+            steps_leave(steps, (Step){.stage = stage, .script = hooks.items[index].path});
 }

@@ -11,9 +11,22 @@ StageError stage_error_begin(const SuiteState *state, const char *stage, bool ab
     };
 }
 
+SessionOptions suite_state_session_options(const SuiteState *state, const RunOptions *options) {
+    return (SessionOptions){
+        .suite_path = state->suite->path,
+        .memory_limit = options->memory_limit,
+        .cookies = state->suite->cookies,
+        .update_snapshots = options->update_snapshots,
+        .http = &state->http,
+        .secrets = state->secrets,
+        .secret_variables = state->suite->secrets.items,
+        .secret_variable_count = state->suite->secrets.count,
+    };
+}
+
 static bool add_variables(const Variables *variables, Vm *vm) {
-    for (size_t i = 0; i < variables->count; i++)
-        if (!vm_add_constants(vm, variables->layers[i].map))
+    for (size_t index = 0; index < variables->count; index++)
+        if (!vm_add_constants(vm, variables->layers[index].map))
             return false;
     return true;
 }
@@ -31,9 +44,9 @@ bool suite_state_add_constants(const SuiteState *state, const Variables *own, Vm
 
 // A value that a stronger layer replaces is marked too: it is no less secret.
 static bool mark_variables(Secrets *secrets, Strings names, const Variables *variables) {
-    for (size_t i = 0; i < names.count; i++) {
+    for (size_t index = 0; index < names.count; index++) {
         for (size_t layer = 0; layer < variables->count; layer++) {
-            const Data *value = data_get(&variables->layers[layer].table, names.items[i]);
+            const Data *value = data_get(&variables->layers[layer].table, names.items[index]);
             if (value && !secrets_add_data(secrets, value))
                 return false;
         }
@@ -60,8 +73,8 @@ Secrets *suite_state_create_secrets(const SuiteState *state, const Secrets *inhe
 // Marks those variables of an ancestor's `before_all` that this suite lists as secret.
 static bool mark_exported(SuiteState *state, Value exported) {
     Strings names = state->suite->secrets;
-    for (size_t i = 0; exported.type == TYPE_MAP && i < names.count; i++) {
-        const Value *value = map_find_text(exported.map, text_of(names.items[i]));
+    for (size_t index = 0; exported.type == TYPE_MAP && index < names.count; index++) {
+        const Value *value = map_find_text(exported.map, text_of(names.items[index]));
         if (value && !secrets_add_value(state->secrets, *value))
             return false;
     }

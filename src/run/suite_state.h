@@ -6,6 +6,7 @@
 #include "http/settings.h"
 #include "report/outcome.h"
 #include "run/ports.h"
+#include "run/run.h"
 #include "run/service.h"
 #include "suite/suite.h"
 
@@ -44,6 +45,8 @@ static inline bool suite_state_has_hooks(const SuiteState *state) {
 // The failure of one of the suite's stages, with no evidence yet.
 StageError stage_error_begin(const SuiteState *state, const char *stage, bool aborted_run);
 
+// Those of its once-a-run hooks. A test lays its own over them.
+SessionOptions suite_state_session_options(const SuiteState *state, const RunOptions *options);
 // Gives a VM the constants that the suite's scripts see. `own` are a test's, or NULL.
 MUST_USE bool suite_state_add_constants(const SuiteState *state, const Variables *own, Vm *vm);
 

@@ -84,8 +84,8 @@ bool verdict_show_warnings(const Verdict *verdict, const Secrets *secrets, Arena
     Text *lines = ARENA_NEW(arena, Text, verdict->warnings.count);
     if (!lines)
         return false;
-    for (size_t i = 0; i < verdict->warnings.count; i++)
-        if (!show(verdict->warnings.items[i], secrets, arena, &lines[i]))
+    for (size_t index = 0; index < verdict->warnings.count; index++)
+        if (!show(verdict->warnings.items[index], secrets, arena, &lines[index]))
             return false;
     *warnings = (Lines){lines, verdict->warnings.count};
     return true;
@@ -107,7 +107,7 @@ static bool show_place(SourcePlace place, const Secrets *secrets, Arena *arena, 
 }
 
 static bool show_places(const Verdict *verdict, const Secrets *secrets, Arena *arena, Evidence *evidence) {
-    return !status_is_failure(verdict->status) ||
+    return !status_is_red(verdict->status) ||
            (show_place(verdict->place, secrets, arena, &evidence->place) &&
             show_place(verdict->caller, secrets, arena, &evidence->caller));
 }
@@ -118,7 +118,7 @@ bool verdict_show_evidence(const Verdict *verdict, Session *session, const Secre
         !show_places(verdict, secrets, arena, evidence) ||
         !session_copy_output(session, arena, &evidence->output.items, &evidence->output.count))
         return false;
-    if (!all_exchanges && !status_is_failure(verdict->status))
+    if (!all_exchanges && !status_is_red(verdict->status))
         return true;
     return session_copy_exchanges(session, all_exchanges, arena, &evidence->exchanges,
                                   &evidence->exchange_count);

@@ -26,10 +26,6 @@ typedef struct {
     LIST(Remark) warnings;
 } Verdict;
 
-static inline bool status_is_failure(Status status) {
-    return status == STATUS_FAILED || status == STATUS_TIMED_OUT;
-}
-
 void verdict_free(Verdict *verdict);
 // Both copy their arguments, and never pass for lack of memory. `place` may be NULL.
 void verdict_set(Verdict *verdict, Status status, Remark remark, const ScriptFailure *place);

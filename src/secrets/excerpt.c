@@ -5,17 +5,9 @@
 enum { CUT_LIMIT = 256, REMEMBERED_BYTES = 8192 };
 
 void cuts_free(Cuts *cuts) {
-    for (size_t i = 0; i < cuts->list.count; i++)
-        buffer_free(&cuts->list.items[i].surroundings);
+    for (size_t index = 0; index < cuts->list.count; index++)
+        buffer_free(&cuts->list.items[index].surroundings);
     LIST_FREE(&cuts->list);
-}
-
-size_t character_start(Text text, size_t offset) {
-    if (offset >= text.length)
-        return text.length;
-    for (int steps = 1; steps < UTF8_MAX_BYTES && offset > 0 && (text.bytes[offset] & 0xC0) == 0x80; steps++)
-        offset--;
-    return offset;
 }
 
 void secrets_mask_span(const Secrets *secrets, Text text, Span shown, Buffer *out) {
@@ -79,15 +71,15 @@ static bool review_cut(const Cut *cut, Secrets *secrets) {
     secrets_find(secrets, buffer_text(&cut->surroundings), &found);
     spans_merge(&found);
     bool reviewed = !found.failed;
-    for (size_t i = 0; reviewed && i < found.list.count; i++)
-        reviewed = mark_fragment(cut, found.list.items[i], secrets);
+    for (size_t index = 0; reviewed && index < found.list.count; index++)
+        reviewed = mark_fragment(cut, found.list.items[index], secrets);
     spans_free(&found);
     return reviewed;
 }
 
 bool cuts_review(const Cuts *cuts, Secrets *secrets) {
-    for (size_t i = 0; i < cuts->list.count; i++)
-        if (!review_cut(&cuts->list.items[i], secrets))
+    for (size_t index = 0; index < cuts->list.count; index++)
+        if (!review_cut(&cuts->list.items[index], secrets))
             return false;
     return true;
 }

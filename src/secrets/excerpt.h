@@ -28,5 +28,3 @@ MUST_USE bool cuts_review(const Cuts *cuts, Secrets *secrets);
 
 // Adds the part of `text` inside `shown`, masked, and nothing else.
 void secrets_mask_span(const Secrets *secrets, Text text, Span shown, Buffer *out);
-// The start of the character that `offset` lies in, or the text's length if it lies past the end.
-size_t character_start(Text text, size_t offset);

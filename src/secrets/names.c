@@ -35,10 +35,10 @@ static bool take_word(Text *rest, bool at_humps, Text *word) {
 }
 
 static bool word_is_sensitive(Text word) {
-    for (size_t i = 0; i < COUNT_OF(sensitive_words); i++) {
-        Text wanted = text_of(sensitive_words[i].word);
+    for (size_t index = 0; index < COUNT_OF(sensitive_words); index++) {
+        Text wanted = text_of(sensitive_words[index].word);
         size_t start = 0;
-        if (sensitive_words[i].ends_compounds && word.length > wanted.length)
+        if (sensitive_words[index].ends_compounds && word.length > wanted.length)
             start = word.length - wanted.length;
         if (text_equals_ignoring_case(text_slice(word, start, word.length), wanted))
             return true;

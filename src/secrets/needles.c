@@ -44,9 +44,9 @@ static bool make_room(Needles *needles) {
     uint64_t *keys = calloc(capacity, sizeof *keys);
     if (!keys)
         return false;
-    for (size_t i = 0; i < needles->capacity; i++)
-        if (needles->keys[i])
-            *find_slot(keys, capacity, needles->keys[i]) = needles->keys[i];
+    for (size_t index = 0; index < needles->capacity; index++)
+        if (needles->keys[index])
+            *find_slot(keys, capacity, needles->keys[index]) = needles->keys[index];
     free(needles->keys);
     needles->keys = keys;
     needles->capacity = capacity;
@@ -113,8 +113,8 @@ bool needles_add(Needles *needles, Text needle) {
 
 bool needles_contain(const Needles *needles, Text needle) {
     uint64_t hash = 0;
-    for (size_t i = 0; i < needle.length; i++)
-        hash = hash_with(hash, needle.bytes[i]);
+    for (size_t index = 0; index < needle.length; index++)
+        hash = hash_with(hash, needle.bytes[index]);
     return has_key(needles, key_of(hash, needle.length, KEY_OF_NEEDLE));
 }
 
@@ -144,8 +144,9 @@ static size_t longest_at(const Needles *needles, Hasher *hasher, size_t start) {
            has_key(needles, key_of(hash_at(hasher, start, prefix), prefix.length, KEY_OF_PREFIX)))
         prefix = (NeedleLength){2 * prefix.length, prefix.weight * prefix.weight};
 
-    for (size_t i = count_shorter(needles, prefix.length <= room ? prefix.length : room + 1); i-- > 0;) {
-        NeedleLength candidate = needles->lengths.items[i];
+    for (size_t index = count_shorter(needles, prefix.length <= room ? prefix.length : room + 1);
+         index-- > 0;) {
+        NeedleLength candidate = needles->lengths.items[index];
         if (has_key(needles, key_of(hash_at(hasher, start, candidate), candidate.length, KEY_OF_NEEDLE)))
             return candidate.length;
     }

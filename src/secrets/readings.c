@@ -92,9 +92,9 @@ static Escape read_backslash(Text text) {
 static Escape read_entity(Text text) {
     static const char *const names[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&apos;"};
     static const char meanings[] = "&<>\"'";
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (text_starts_with(text, text_of(names[i])))
-            return (Escape){strlen(names[i]), 1, {meanings[i]}};
+    for (size_t index = 0; index < COUNT_OF(names); index++)
+        if (text_starts_with(text, text_of(names[index])))
+            return (Escape){strlen(names[index]), 1, {meanings[index]}};
     if (text_starts_with(text, TEXT("&#x")))
         return numbered_escape(text, 3, 16, ';');
     return text_starts_with(text, TEXT("&#")) ? numbered_escape(text, 2, 10, ';') : (Escape){0};
@@ -146,8 +146,8 @@ static void decode(const Syntax *syntax, Text text, Buffer *decoded) {
 static void trace_back(const Syntax *syntax, Text text, const Spans *decoded, Spans *found) {
     size_t offset = 0;
     size_t decoded_offset = 0;
-    for (size_t i = 0; i < decoded->list.count; i++) {
-        Span span = decoded->list.items[i];
+    for (size_t index = 0; index < decoded->list.count; index++) {
+        Span span = decoded->list.items[index];
         size_t start = offset;
         while (decoded_offset < span.end) {
             if (decoded_offset <= span.start)
@@ -162,17 +162,17 @@ static void trace_back(const Syntax *syntax, Text text, const Spans *decoded, Sp
 
 static void search_layers(const Search *search, Text text, int layers, Spans *found) {
     search->finder(search->context, text, found);
-    for (size_t i = 0; layers > 0 && i < COUNT_OF(syntaxes); i++) {
-        bool alone = syntaxes[i].stands_alone;
+    for (size_t index = 0; layers > 0 && index < COUNT_OF(syntaxes); index++) {
+        bool alone = syntaxes[index].stands_alone;
         if (alone && layers < LAYER_LIMIT)
             continue;
         Buffer decoded = {0};
         Spans inner = {0};
-        decode(&syntaxes[i], text, &decoded);
+        decode(&syntaxes[index], text, &decoded);
         if (decoded.length && !decoded.failed) {
             search_layers(search, buffer_text(&decoded), alone ? 0 : layers - 1, &inner);
             spans_merge(&inner);
-            trace_back(&syntaxes[i], text, &inner, found);
+            trace_back(&syntaxes[index], text, &inner, found);
         }
         found->failed |= decoded.failed || inner.failed;
         spans_free(&inner);

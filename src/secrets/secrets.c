@@ -1,10 +1,10 @@
 #include "secrets/secrets.h"
 
+#include "base/base64.h"
 #include "base/json_writer.h"
 #include "base/number.h"
 #include "base/utf8.h"
 #include "http/url.h"
-#include "secrets/encoding.h"
 #include "secrets/names.h"
 #include "secrets/needles.h"
 #include "secrets/readings.h"
@@ -57,11 +57,11 @@ static bool add_base64_digits(Needles *needles, Text digits, size_t lead, size_t
 }
 
 static void use_url_alphabet(Buffer *digits) {
-    for (size_t i = 0; i < digits->length; i++) {
-        if (digits->bytes[i] == '+')
-            digits->bytes[i] = '-';
-        else if (digits->bytes[i] == '/')
-            digits->bytes[i] = '_';
+    for (size_t index = 0; index < digits->length; index++) {
+        if (digits->bytes[index] == '+')
+            digits->bytes[index] = '-';
+        else if (digits->bytes[index] == '/')
+            digits->bytes[index] = '_';
     }
 }
 
@@ -150,13 +150,13 @@ bool secrets_add_data(Secrets *secrets, const Data *value) {
     case DATA_FLOAT:
         return add_float(secrets, value->number);
     case DATA_ARRAY:
-        for (size_t i = 0; i < value->array.count; i++)
-            if (!secrets_add_data(secrets, &value->array.items[i]))
+        for (size_t index = 0; index < value->array.count; index++)
+            if (!secrets_add_data(secrets, &value->array.items[index]))
                 return false;
         return true;
     case DATA_TABLE:
-        for (size_t i = 0; i < value->table.count; i++)
-            if (!secrets_add_data(secrets, &value->table.members[i].value))
+        for (size_t index = 0; index < value->table.count; index++)
+            if (!secrets_add_data(secrets, &value->table.members[index].value))
                 return false;
         return true;
     default:
@@ -187,15 +187,15 @@ bool secrets_are_shown(const Secrets *secrets) {
 }
 
 bool secrets_exempt_name(const Secrets *secrets, Text name) {
-    for (size_t i = 0; i < secrets->options.not_secret_count; i++)
-        if (text_equals_ignoring_case(name, text_of(secrets->options.not_secret[i])))
+    for (size_t index = 0; index < secrets->options.not_secret_count; index++)
+        if (text_equals_ignoring_case(name, text_of(secrets->options.not_secret[index])))
             return true;
     return false;
 }
 
 bool secrets_exempt_value(const Secrets *secrets, Text value) {
-    for (size_t i = 0; i < secrets->options.not_secret_count; i++)
-        if (text_is(value, secrets->options.not_secret[i]))
+    for (size_t index = 0; index < secrets->options.not_secret_count; index++)
+        if (text_is(value, secrets->options.not_secret[index]))
             return true;
     return false;
 }

@@ -26,8 +26,8 @@ void spans_merge(Spans *spans) {
         return;
     qsort(spans->list.items, count, sizeof(Span), compare_starts);
     spans->list.count = 1;
-    for (size_t i = 1; i < count; i++)
-        spans_add(spans, spans->list.items[i].start, spans->list.items[i].end);
+    for (size_t index = 1; index < count; index++)
+        spans_add(spans, spans->list.items[index].start, spans->list.items[index].end);
 }
 
 void spans_hide(const Spans *spans, Text text, Span shown, Buffer *out) {
@@ -36,8 +36,8 @@ void spans_hide(const Spans *spans, Text text, Span shown, Buffer *out) {
         return;
     }
     size_t offset = shown.start;
-    for (size_t i = 0; i < spans->list.count && spans->list.items[i].start < shown.end; i++) {
-        Span span = spans->list.items[i];
+    for (size_t index = 0; index < spans->list.count && spans->list.items[index].start < shown.end; index++) {
+        Span span = spans->list.items[index];
         if (span.end <= offset)
             continue;
         if (span.start > offset)

@@ -1,6 +1,6 @@
+#include "base/base64.h"
 #include "base/json_writer.h"
 #include "base/utf8.h"
-#include "secrets/encoding.h"
 #include "secrets/excerpt.h"
 #include "secrets/fields.h"
 #include "secrets/names.h"

@@ -86,8 +86,6 @@ typedef struct {
     void (*release_values)(Heap *heap, Host *host);
     void (*destroy)(Heap *heap, Host *host);
     void (*describe)(const Host *host, Buffer *out); // its printed form; else the name
-    // If not NULL, `snag check` gives this warning for a statement that makes one and drops it.
-    const char *unused_warning;
 } HostClass;
 
 struct Host {

@@ -1,4 +1,4 @@
-#include "secrets/encoding.h"
+#include "base/base64.h"
 
 #include <openssl/evp.h>
 
@@ -9,14 +9,5 @@ void buffer_add_base64(Buffer *out, Text bytes) {
         Text piece = text_slice(bytes, start, start + BYTES_AT_ONCE);
         int length = EVP_EncodeBlock(digits, (const unsigned char *)piece.bytes, (int)piece.length);
         buffer_add(out, (Text){(const char *)digits, (size_t)length});
-    }
-}
-
-void buffer_add_hex(Buffer *out, Text bytes) {
-    static const char digits[] = "0123456789abcdef";
-    for (size_t i = 0; i < bytes.length; i++) {
-        unsigned char byte = (unsigned char)bytes.bytes[i];
-        buffer_add_byte(out, digits[byte >> 4]);
-        buffer_add_byte(out, digits[byte & 15]);
     }
 }
