@@ -21,20 +21,34 @@ bool check_client_settings(const Data *table, Text directory, Position *where, B
 }
 
 // In `snag lsit`, the misspelt command was taken for a path.
-static bool suggest_command(const Invocation *invocation, Buffer *error) {
+static void suggest_command(const Invocation *invocation, Buffer *error) {
     if (invocation->command_named || invocation->operands.count == 0)
-        return false;
+        return;
     const char *word = invocation->operands.items[0];
-    Text nearest = choices_nearest(command_names, word);
+    // Other tools call it `test`, which is spelt most like `list`.
+    Text nearest = strcmp(word, "test") == 0 ? TEXT("run") : choices_nearest(command_names, word);
     if (nearest.bytes && !strpbrk(word, "./*?[") && access(word, F_OK) != 0)
         buffer_printf(error, "\nDid you mean the command `snag %.*s`?", TEXT_ARGUMENTS(nearest));
-    return false;
+}
+
+// Reports show qualified ids, so they get pasted as paths.
+static void suggest_filter(const Invocation *invocation, Buffer *error) {
+    for (size_t index = 0; index < invocation->operands.count; index++) {
+        const char *path = invocation->operands.items[index];
+        if (strstr(path, "::") && access(path, F_OK) != 0) {
+            buffer_add_string(error, "\nTo select one test, give its manifest as the path and its id to -k.");
+            return;
+        }
+    }
 }
 
 static bool load(Catalog *catalog, const Invocation *invocation, Buffer *error) {
     Strings files;
-    if (!discover(invocation->operands, &catalog->arena, &files, error))
-        return suggest_command(invocation, error);
+    if (!discover(invocation->operands, &catalog->arena, &files, error)) {
+        suggest_command(invocation, error);
+        suggest_filter(invocation, error);
+        return false;
+    }
     for (size_t index = 0; index < invocation->environment_files.count; index++)
         if (!catalog_add_environment(catalog, invocation->environment_files.items[index], error))
             return false;

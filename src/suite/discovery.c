@@ -178,11 +178,44 @@ static int compare_paths(const void *left_item, const void *right_item) {
     return rank(*left) - rank(*right);
 }
 
-static bool fail_none_found(Strings paths, Buffer *error) {
+static bool add_if_it_has_tests(Search *search, Text name, unsigned char type, Text pattern) {
+    (void)pattern;
+    if (type != DT_REG || !text_ends_with(name, TEXT(".toml")))
+        return true;
+    Buffer content = {0};
+    bool has_tests = file_read(current_path(search), SOURCE_FILE_LIMIT, &content, search->error) &&
+                     text_find(buffer_text(&content), TEXT("[[test]]")) != TEXT_NOT_FOUND;
+    buffer_free(&content);
+    return !has_tests || add_file(search);
+}
+
+// A file directly in one of the directories that looks like a manifest but for its name, or NULL.
+static const char *find_passed_over(Strings paths, Arena *arena) {
+    Buffer ignored = {0};
+    Search search = {arena, &ignored};
+    for (size_t index = 0; index < paths.count; index++) {
+        buffer_clear(&search.path);
+        if (descend(&search, text_of(paths.items[index])))
+            visit_entries(&search, add_if_it_has_tests, TEXT(""));
+    }
+    const char *first = search.files.count > 0 ? search.files.items[0] : NULL;
+    buffer_free(&ignored);
+    buffer_free(&search.path);
+    LIST_FREE(&search.files);
+    return first;
+}
+
+static bool fail_none_found(Strings paths, Arena *arena, Buffer *error) {
     buffer_add_string(error, "no suite files found (looked for suite.toml, snag.toml and *.snag.toml in ");
     for (size_t index = 0; index < paths.count; index++)
         buffer_printf(error, "%s`%s`", index > 0 ? ", " : "", paths.items[index]);
-    return fail_with(error, "); `snag init` writes a starter suite");
+    buffer_add_string(error, "); `snag init` writes a starter suite");
+    const char *passed_over = find_passed_over(paths, arena);
+    if (passed_over)
+        buffer_printf(error,
+                      "\nDid you mean `%s`? A manifest of any other name counts only if its path is given.",
+                      passed_over);
+    return false;
 }
 
 static bool take_files(Search *search, Strings *files) {
@@ -202,7 +235,7 @@ bool discover(Strings paths, Arena *arena, Strings *files, Buffer *error) {
     bool ok = true;
     for (size_t index = 0; ok && index < paths.count; index++)
         ok = search_path(&search, paths.items[index]);
-    ok = ok && (search.files.count > 0 ? take_files(&search, files) : fail_none_found(paths, error));
+    ok = ok && (search.files.count > 0 ? take_files(&search, files) : fail_none_found(paths, arena, error));
     buffer_free(&search.path);
     LIST_FREE(&search.files);
     table_free(&search.visits);

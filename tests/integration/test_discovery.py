@@ -118,6 +118,8 @@ def test_a_glob_follows_symlinks_and_survives_their_loops(project):
         ),
         (["nowhere"], "path does not exist: nowhere\n"),
         (["lsit"], "path does not exist: lsit\nDid you mean the command `snag list`?\n"),
+        (["test"], "path does not exist: test\nDid you mean the command `snag run`?\n"),
+        (["a.toml::b"], "path does not exist: a.toml::b\nTo select one test, give its manifest as the path"),
         (["a/[b"], "bad glob pattern `a/[b`: a `[` is never closed"),
         (["**.toml"], "bad glob pattern `**.toml`: `**` must be a whole component"),
     ],
@@ -125,6 +127,15 @@ def test_a_glob_follows_symlinks_and_survives_their_loops(project):
 def test_finding_nothing_is_an_error(project, arguments, message):
     project.run(*arguments, code=2)
     assert project.stderr.startswith(f"Error: {message}")
+
+
+def test_a_manifest_that_was_passed_over_for_its_name_is_pointed_out(project):
+    project.write("api/cargo.toml", "[package]")
+    project.run("api", code=2)
+    assert "Did you mean" not in project.stderr
+    project.write("api/orders.toml", '[[test]]\nid = "a"\nfile = "a.snag"')
+    project.run("api", code=2)
+    assert "\nDid you mean `api/orders.toml`?" in project.stderr
 
 
 @pytest.mark.parametrize(
