@@ -465,3 +465,23 @@ def test_many_tests_may_share_large_files(project):
 def test_the_examples_have_nothing_to_remark_on(project, manifest):
     assert findings(project, manifest) == []
     assert project.stdout.endswith("no errors\n")
+
+
+@pytest.mark.parametrize(
+    ("script", "operators"),
+    [
+        ("let n = 1; n == 2; print(n);", ["=="]),
+        ("let n = 1; if n > 0 { n < 0 }", ["<"]),
+        ("let n = 1; on_teardown(|| n != 1);", ["!="]),
+        ('let n = 1; eventually("1s", || n == 1);', []),
+        ("fn is_one(n) { n == 1 } assert(is_one(1));", []),
+        ("let n = 1; let same = if n > 0 { n == 1 } else { false }; assert_matches(n, |v| v >= 1);", []),
+        ("let n = 1; n == 1 || fail(`not one`);", []),
+    ],
+)
+def test_a_comparison_that_nothing_uses_is_a_warning(project, script, operators):
+    project.passes(script)
+    assert findings(project) == [
+        f"warning: Nothing uses the result of this `{operator}`, so it cannot fail; put it in `assert(…)`"
+        for operator in operators
+    ]

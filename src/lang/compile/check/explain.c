@@ -226,6 +226,11 @@ void explain(const Checker *checker, const Use *use, Buffer *message) {
                       "`%s` ends the script without an error, whatever its value; to fail, use `throw`",
                       use->name->text.bytes);
         break;
+    case USE_DROPPED_COMPARISON:
+        buffer_printf(message,
+                      "Nothing uses the result of this `%s`, so it cannot fail; put it in `assert(…)`",
+                      use->name->text.bytes);
+        break;
     default:
         explain_module_use(checker, use, message);
     }

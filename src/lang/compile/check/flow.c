@@ -101,6 +101,11 @@ static void walk_operation(Walker *walker, const Node *node) {
     walker->flow.conditional = conditional;
 }
 
+static void note_dropped_comparison(Walker *walker, const Node *node) {
+    const Name *name = name_from_text(walker, text_of(operator_spelling(node->operation)));
+    add_use(walker, (Use){.kind = USE_DROPPED_COMPARISON, .position = node->position, .name = name});
+}
+
 static void note_alias(Walker *walker, const Symbol *symbol, const Import *import) {
     Name *alias = name_of(walker, symbol);
     if (!alias)
@@ -165,6 +170,8 @@ void walk_node(Walker *walker, const Node *node, Fate fate) {
         break;
     case NODE_BINARY:
         walk_operation(walker, node);
+        if (fate == FATE_DROPPED && operator_compares(node->operation))
+            note_dropped_comparison(walker, node);
         break;
     case NODE_CHAIN:
         walk_chain(walker, node, fate);

@@ -173,6 +173,8 @@ bool use_is_served(const Checker *checker, const Use *use) {
     case USE_LOOP_CAPTURE:
     case USE_EXIT_VALUE:
         return is_redefined(checker, use);
+    case USE_DROPPED_COMPARISON:
+        return false;
     default:
         return true;
     }

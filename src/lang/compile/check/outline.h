@@ -79,6 +79,7 @@ typedef enum {
     USE_INERT,
     USE_LOOP_CAPTURE,
     USE_EXIT_VALUE,
+    USE_DROPPED_COMPARISON, // `name` is the operator
 } UseKind;
 
 // Of those in one routine that are alike, only the first is kept.
