@@ -1,4 +1,5 @@
 #include "api/context.h"
+#include "api/hints.h"
 #include "api/secret_values.h"
 #include "api/shown_exchange.h"
 #include "base/utf8.h"
@@ -130,6 +131,11 @@ bool session_mark_variables(Session *session) {
 
 bool session_review_secrets(Session *session) {
     return session_mark_variables(session) && cuts_review(&session->cuts, session->options.secrets);
+}
+
+void session_add_hint(const Session *session, Text message, Text source_line, uint32_t column, Buffer *out) {
+    bool lacks_manifest = text_ends_with(text_of(session->options.suite_path), TEXT(".snag"));
+    buffer_add_hint(out, &session->api->library, &(Slip){message, source_line, column, lacks_manifest});
 }
 
 bool session_copy_output(Session *session, Arena *arena, Text **lines, size_t *count) {

@@ -42,6 +42,8 @@ void session_clear_record(Session *session);
 // scripts defined, and the part that an excerpt holds of a value that was marked only later. False when
 // memory runs out.
 MUST_USE bool session_review_secrets(Session *session);
+// Adds what buffer_add_hint has to say of a failure in one of its scripts.
+void session_add_hint(const Session *session, Text message, Text source_line, uint32_t column, Buffer *out);
 // The captured output and the exchanges, masked and copied into the arena. With `all_detailed` every
 // exchange is shown in full.
 MUST_USE bool session_copy_output(Session *session, Arena *arena, Text **lines, size_t *count);

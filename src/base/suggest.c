@@ -41,7 +41,8 @@ void suggestion_consider(Suggestion *suggestion, Text candidate) {
     if (wrong.length > LONGEST_NAME || candidate.length > LONGEST_NAME || text_equals(wrong, candidate))
         return;
     size_t distance = edit_distance(wrong, candidate);
-    bool is_prefix = least(wrong.length, candidate.length) >= 3 &&
+    // `length` may have meant `len`, but `get_token` has not meant `get`.
+    bool is_prefix = least(wrong.length, candidate.length) >= 3 && wrong.length <= 2 * candidate.length &&
                      (text_starts_with(candidate, wrong) || text_starts_with(wrong, candidate));
     if (!is_prefix && (distance > (wrong.length + 2) / 3 || distance >= wrong.length))
         return;

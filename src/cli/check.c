@@ -1,4 +1,5 @@
 #include "api/api.h"
+#include "api/hints.h"
 #include "cli/check_scopes.h"
 #include "cli/commands.h"
 #include "cli/output.h"
@@ -14,6 +15,7 @@ typedef struct {
 
 typedef struct {
     Checker *checker;
+    const Library *library;
     ScopeBuilder scopes;
     Table suite_results; // of their once-a-run hooks, by the suite's address
     Table test_results;  // in the suite of `test`, by the key of their scope
@@ -21,6 +23,19 @@ typedef struct {
     bool color;
     bool verbose;
 } CheckRun;
+
+static void add_hint(Buffer *out, const CheckRun *run, const Finding *finding) {
+    Slip slip = {finding->message, finding->place.source_line, finding->place.position.column,
+                 .lacks_manifest = strcmp(run->test->suite->path, run->test->script) == 0};
+    Buffer hint = {0};
+    buffer_add_hint(&hint, run->library, &slip);
+    if (hint.length > 0) {
+        buffer_add_string(out, "  ");
+        buffer_add_label(out, "hint", INK_CYAN, run->color);
+        buffer_printf(out, "%s\n", buffer_string(&hint));
+    }
+    buffer_free(&hint);
+}
 
 static void print_finding(void *host, const Finding *finding) {
     const CheckRun *run = host;
@@ -36,6 +51,7 @@ static void print_finding(void *host, const Finding *finding) {
     buffer_add_string(&out, ")\n");
     if (place->position.line > 0)
         buffer_add_source_excerpt(&out, "  ", place->source_line, place->position, run->color, 0);
+    add_hint(&out, run, finding);
     print_diagnostic(&out);
 }
 
@@ -120,7 +136,8 @@ static int check_tests(const Tests *tests, const Invocation *invocation, Buffer 
     CheckRun run = {.color = color_wanted(invocation->report.color, STDERR_FILENO),
                     .verbose = invocation->report.verbosity > VERBOSITY_NORMAL};
     Api *api = api_create();
-    if (api)
+    if (api) {
+        run.library = program_cache_library(api_programs(api));
         run.checker = checker_create(&(CheckerOptions){
             .programs = api_programs(api),
             .inert_class = "Request",
@@ -128,6 +145,7 @@ static int check_tests(const Tests *tests, const Invocation *invocation, Buffer 
             .report = print_finding,
             .host = &run,
         });
+    }
     size_t failed = 0;
     for (size_t index = 0; index < tests->count && has_memory(&run); index++)
         failed += !check_test(&run, tests->items[index]);

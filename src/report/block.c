@@ -110,6 +110,12 @@ static void add_place(const Block *block, const char *label, const ShownPlace *p
     }
 }
 
+static void add_hint(const Block *block, Text hint) {
+    start_section(block, "hint:");
+    Block inner = nested(block);
+    add_lines(&inner, "", hint);
+}
+
 static void add_message(const Block *block, const char *marker, const Message *message) {
     for (size_t index = 0; index < message->headers.count; index++) {
         start_line(block, marker);
@@ -210,6 +216,8 @@ void block_add_failure(const Block *block, const Entry *entry) {
     }
     if (evidence->caller.file)
         add_place(block, "called from ", &evidence->caller);
+    if (evidence->hint.length)
+        add_hint(block, evidence->hint);
     if (evidence->exchange_count)
         add_requests(block, evidence);
     if (outcome->earlier_failures.count)

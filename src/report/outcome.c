@@ -62,6 +62,7 @@ void evidence_copy_into(Evidence *evidence, Arena *arena) {
     copy_text(&evidence->message, arena);
     copy_place(&evidence->place, arena);
     copy_place(&evidence->caller, arena);
+    copy_text(&evidence->hint, arena);
     copy_lines(&evidence->output, arena);
     evidence->exchanges =
         copy_items(evidence->exchanges, evidence->exchange_count, sizeof(ShownExchange), arena);

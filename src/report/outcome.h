@@ -33,6 +33,7 @@ typedef struct {
     Text message; // NULL bytes if there is none
     ShownPlace place;
     ShownPlace caller; // the outermost call that led there, if that is on another line
+    Text hint;         // what to write instead; NULL bytes if there is none
     Lines output;
     ShownExchange *exchanges;
     size_t exchange_count;

@@ -175,6 +175,7 @@ static Evidence read_evidence(Reader *reader, const Data *object) {
         .message = get_text(reader, object, "message"),
         .place = read_place(reader, object),
         .caller = read_place(reader, get(reader, object, "called_from", DATA_TABLE)),
+        .hint = get_text(reader, object, "hint"),
         .output = get_lines(reader, object, "output"),
         .exchanges = exchanges,
         .exchange_count = items.count,

@@ -112,10 +112,24 @@ static bool show_places(const Verdict *verdict, const Secrets *secrets, Arena *a
             show_place(verdict->caller, secrets, arena, &evidence->caller));
 }
 
+static bool show_hint(const Verdict *verdict, const Session *session, Arena *arena, Text *hint) {
+    if (verdict->status != STATUS_FAILED)
+        return true;
+    Buffer text = {0};
+    const SourcePlace *place = &verdict->place;
+    session_add_hint(session, verdict->remark.detail, place->source_line, place->position.column, &text);
+    if (text.length > 0)
+        *hint = arena_text(arena, buffer_text(&text));
+    bool shown = !text.failed && (text.length == 0 || hint->bytes);
+    buffer_free(&text);
+    return shown;
+}
+
 bool verdict_show_evidence(const Verdict *verdict, Session *session, const Secrets *secrets,
                            bool all_exchanges, Arena *arena, Evidence *evidence) {
     if (!verdict_show_message(verdict, secrets, arena, &evidence->message) ||
         !show_places(verdict, secrets, arena, evidence) ||
+        !show_hint(verdict, session, arena, &evidence->hint) ||
         !session_copy_output(session, arena, &evidence->output.items, &evidence->output.count))
         return false;
     if (!all_exchanges && !status_is_red(verdict->status))

@@ -36,6 +36,6 @@ MUST_USE bool verdict_show_message(const Verdict *verdict, const Secrets *secret
                                    Text *message);
 MUST_USE bool verdict_show_warnings(const Verdict *verdict, const Secrets *secrets, Arena *arena,
                                     Lines *warnings);
-// The message, its place, the output and, after a failure or with `all_exchanges`, the exchanges.
+// The message, its place, a hint, the output and, after a failure or with `all_exchanges`, the exchanges.
 MUST_USE bool verdict_show_evidence(const Verdict *verdict, Session *session, const Secrets *secrets,
                                     bool all_exchanges, Arena *arena, Evidence *evidence);

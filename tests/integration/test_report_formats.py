@@ -87,6 +87,7 @@ def test_json_has_every_key_and_jsonl_the_same(mixed):
         "source_line": 'throw "it\'s <bad>";',
         "source_column": 1,
         "called_from": None,
+        "hint": None,
         "exchanges": [],
         "warnings": [],
         "earlier_failures": [],

@@ -97,6 +97,7 @@ static Evidence noisy_evidence(Sample *sample) {
                                 .curl = noise(sample)};
     return (Evidence){.message = noise(sample),
                       .place = noisy_place(sample),
+                      .hint = noise(sample),
                       .caller = noisy_place(sample),
                       .output = noisy_lines(sample),
                       .exchanges = exchange,

@@ -69,7 +69,7 @@ bool library_add_table(Library *library, const NativeTable *table) {
     for (size_t index = 0; overloads && index < table->count; index++) {
         const Native *row = &table->rows[index];
         Overload *overload = &overloads[index];
-        *overload = (Overload){.function = row->function, .flags = row->flags};
+        *overload = (Overload){.function = row->function, .flags = row->flags, .signature = row->signature};
         Text name = read_signature(library, row->signature, overload);
         Overload *last = table_get(&library->overloads, name);
         while (last && last->next)

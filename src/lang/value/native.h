@@ -70,6 +70,7 @@ typedef struct Overload {
     uint32_t parameter_count;
     uint32_t parameter_types[NATIVE_PARAMETER_LIMIT]; // one bit per Type
     uint32_t result_types;
+    const char *signature;
 } Overload;
 
 // Built once a process and then only read. `Library library = {0}` is empty.

@@ -136,6 +136,7 @@ static void put_evidence(JsonWriter *writer, const Evidence *evidence) {
         put_place(writer, &evidence->caller);
         json_close_object(writer);
     }
+    put_text(writer, "hint", or_null(evidence->hint));
     put_key(writer, "exchanges");
     json_open_array(writer);
     for (size_t index = 0; index < evidence->exchange_count; index++)

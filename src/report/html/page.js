@@ -163,6 +163,7 @@ function account(entry) {
     entry.message && messageWell(entry.message),
     entry.location && sourceSection(entry),
     entry.called_from && sourceSection(entry.called_from, "Called from "),
+    entry.hint && section("Hint", well(entry.hint)),
     entry.output.length > 0 && section("Output", well(entry.output.join("\n"))),
     notes("Warnings", entry.warnings),
     entry.exchanges.length > 0 && section("Requests", entry.exchanges.map(exchangeRows)),
