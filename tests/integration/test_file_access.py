@@ -8,6 +8,7 @@ import pytest
 from support import ping
 from support.restrictions import limit, obey_permissions
 
+# This would also cut short the files in which a build for coverage keeps its counts.
 no_room = limit(resource.RLIMIT_FSIZE, 0)
 
 
@@ -68,12 +69,14 @@ def test_a_report_that_cannot_be_removed_is_written_in_place_or_emptied(project,
     assert project.read("sealed/old.json") == ""
 
 
+@pytest.mark.release_only
 def test_init_on_a_full_disk_leaves_no_file(project):
     project.run("init", code=2, preexec_fn=no_room)
     assert project.stderr == "Error: cannot write get_status.snag: File too large\n"
     assert list(project.dir.iterdir()) == []
 
 
+@pytest.mark.release_only
 def test_a_merge_on_a_full_disk_keeps_the_input_that_it_would_replace(project):
     project.suite(t="")
     project.run("--report", "all.json")

@@ -147,6 +147,7 @@ def test_a_full_disk_winds_the_run_down_and_the_first_error_is_reported(project)
     assert project.server.paths() == ["/end"]
 
 
+@pytest.mark.release_only
 def test_a_report_that_does_not_fit_is_absent_rather_than_half_written(green):
     green.run(
         "--report",
