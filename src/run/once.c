@@ -9,7 +9,6 @@
 
 static bool start_harness(Run *run, SuiteState *state, Buffer *error) {
     Buffer cause = {0};
-    ports_release(&state->ports);
     bool ready = service_start(state->service, &cause) &&
                  service_wait_until_ready(state->service, api_http(run->api), &state->http,
                                           &run->signals.interrupt, &cause);

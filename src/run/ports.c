@@ -1,42 +1,11 @@
 #include "run/ports.h"
 
-#include "base/file.h"
-
-#include <errno.h>
-#include <netinet/in.h>
-#include <sys/socket.h>
-#include <unistd.h>
-
 #define OPENING "{port"
 
-void ports_release(Ports *ports) {
-    for (size_t index = 0; index < ports->chosen.count; index++) {
-        Port *port = &ports->chosen.items[index];
-        if (port->socket >= 0)
-            close(port->socket);
-        port->socket = -1;
-    }
-}
-
 void ports_free(Ports *ports) {
-    ports_release(ports);
+    for (size_t index = 0; index < ports->chosen.count; index++)
+        port_claim_release(&ports->chosen.items[index].claim);
     LIST_FREE(&ports->chosen);
-}
-
-static bool port_bind(Port *port, Buffer *error) {
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
-    socklen_t size = sizeof(address);
-    port->socket = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    if (port->socket >= 0 && bind(port->socket, (struct sockaddr *)&address, size) == 0 &&
-        getsockname(port->socket, (struct sockaddr *)&address, &size) == 0) {
-        port->number = ntohs(address.sin_port);
-        return true;
-    }
-    int cause = errno;
-    if (port->socket >= 0)
-        close(port->socket);
-    buffer_add_string(error, "cannot find a free port: ");
-    return fail_with_errno(error, cause);
 }
 
 static const Port *ports_find(const Ports *ports, Text name) {
@@ -47,15 +16,15 @@ static const Port *ports_find(const Ports *ports, Text name) {
 }
 
 static bool ports_add_number(Ports *ports, Text name, Buffer *out, Buffer *error) {
-    const Port *known = ports->stand_in ? &(Port){.number = ports->stand_in} : ports_find(ports, name);
+    const Port *known = ports->stand_in ? &(Port){.claim.number = ports->stand_in} : ports_find(ports, name);
     Port port = known ? *known : (Port){.name = name};
-    if (!known && !port_bind(&port, error))
+    if (!known && !port_claim_take(&port.claim, error))
         return false;
     if (!known && !LIST_PUSH(&ports->chosen, port)) {
-        close(port.socket);
+        port_claim_release(&port.claim);
         return fail_out_of_memory(error);
     }
-    buffer_add_integer(out, port.number);
+    buffer_add_integer(out, port.claim.number);
     return true;
 }
 

@@ -1,27 +1,24 @@
 // `{port}` and `{port:NAME}`: free loopback ports for a harness.
 //
-// A port is chosen when its placeholder is first expanded, and stays bound until the harness is about to
-// start. That keeps the ports of one run distinct, and keeps others from taking them meanwhile.
+// A port is claimed when its placeholder is first expanded, and until the run ends.
 #pragma once
 
 #include "base/data.h"
 #include "base/list.h"
+#include "run/port_claim.h"
 
 typedef struct {
     Text name; // borrowed; empty for `{port}`
-    int number;
-    int socket; // -1 once released
+    PortClaim claim;
 } Port;
 
 // The ports of one harness. A named one that an outer harness has is shared; `{port}` never is.
 typedef struct Ports {
     const struct Ports *outer; // or NULL
     LIST(Port) chosen;
-    int stand_in; // if not 0, every placeholder becomes this and nothing is bound: for checking a value early
+    int stand_in; // if not 0, every placeholder becomes this, unclaimed: for checking a value early
 } Ports;
 
-// Unbinds the ports, for the harness to take.
-void ports_release(Ports *ports);
 void ports_free(Ports *ports);
 
 // Both fill in the placeholders, copying into the arena only what changes. A string that was followed by
