@@ -44,7 +44,7 @@ static bool names_directory(const char *path) {
 static bool choose_paths(Starter *starter, Strings operands, Arena *arena, Buffer *error) {
     const char *path = operands.count > 0 ? operands.items[0] : "suite.toml";
     *starter = (Starter){path, "tests/status.snag"};
-    if (path[0] == '\0' || text_ends_with(text_of(path), TEXT(".snag")))
+    if (path[0] == '\0' || is_script_path(path))
         return fail_with(error, "`%s` cannot be a manifest; name one such as suite.toml", path);
     if (operands.count > 0 && names_directory(path))
         path = arena_path(arena, text_of(path), TEXT("suite.toml"));

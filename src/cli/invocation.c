@@ -3,8 +3,7 @@
 // afterwards.
 //
 // Which option a word means is decided here, and not by getopt_long, which would accept abbreviations and
-// take
-// `-tag` for `-t ag`. The option's reader then stores its value in the Invocation.
+// take `-tag` for `-t ag`. The option's reader then stores its value in the Invocation.
 
 #include "cli/invocation.h"
 

@@ -2,15 +2,12 @@
 // reads their durations. `--rerun-failed` goes on:
 //
 // 1. It refuses if a test that needs a rerun, or a suite whose harness or hook failed, is gone. The rerun
-// would
-//    be green without having tried it.
+//    would be green without having tried it.
 // 2. It keeps the tests that failed or never finished, and every test that such a broken suite serves: its
-// own,
-//    and those of the suites that have it as a parent.
+//    own, and those of the suites that have it as a parent.
 // 3. It plans a SecondTry for each, which names the one result that it stands for. `merge` goes by that.
 // 4. Once the filters have been applied, it notes the broken suites that are run again in full, whose errors
-// a
-//    merge may then drop.
+//    a merge may then drop.
 
 #include "cli/previous_report.h"
 

@@ -53,7 +53,7 @@ static bool note_digest(Provenance *provenance, const Inputs *inputs, Arena *are
     bool ok = true;
     for (size_t index = 0; ok && index < inputs->files.count; index++) {
         const Input *input = inputs->files.items[index];
-        if (input->kind == INPUT_ENVIRONMENT || input->kind == INPUT_CERTIFICATE)
+        if (input->kind == INPUT_ENV_FILE || input->kind == INPUT_CERTIFICATE)
             continue;
         unsigned char hash[SHA256_DIGEST_LENGTH] = {0};
         ok = hash_file(input->path, &content, hash, error);

@@ -26,7 +26,7 @@ static bool read_client_flags(HttpChanges *changes, const Invocation *invocation
 Reports *run_begin(const Invocation *invocation, Selection *selection, RunOptions *options, Buffer *error) {
     Catalog *catalog = &selection->catalog;
     *options = invocation->run;
-    if (catalog->environment.skips_harness)
+    if (catalog->overlay.skips_harness)
         options->no_harness = true;
     ReportOptions report = invocation->report;
     report.shard =

@@ -28,7 +28,7 @@ static bool load(Selection *selection, const Invocation *invocation, Buffer *err
         return false;
     }
 
-    if (!catalog_add_environments(catalog, invocation->env_files, error))
+    if (!catalog_add_env_files(catalog, invocation->env_files, error))
         return false;
     for (size_t index = 0; index < targets->files.count; index++)
         if (!catalog_add_suite(catalog, targets->files.items[index], error))

@@ -2,9 +2,8 @@
 //
 //  - Collecting a message. It would allocate for each fragment, so a limit on bytes would be none on memory.
 //  - Reading ahead. It acts on all that it has read, and so would answer a close before the script has seen,
-//  and
-//    replied to, the message in front of it. So it is fed one frame at a time, and only until a message is
-//    whole.
+//    and replied to, the message in front of it. So it is fed one frame at a time, and only until a message
+//    is whole.
 #include "http/websocket.h"
 
 #include "base/list.h"

@@ -2,8 +2,6 @@
 
 #include "secrets/names.h"
 
-extern char **environ;
-
 void suite_state_free(SuiteState *state) {
     placeholders_destroy(state->placeholders);
     LIST_FREE(&state->services);

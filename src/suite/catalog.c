@@ -15,7 +15,7 @@ void catalog_free(Catalog *catalog) {
     for (size_t index = 0; index < catalog->loaded.count; index++)
         LIST_FREE(&catalog->loaded.items[index]->tests);
     LIST_FREE(&catalog->loaded);
-    LIST_FREE(&catalog->environment_files);
+    LIST_FREE(&catalog->env_files);
     LIST_FREE(&catalog->warnings);
     LIST_FREE(&catalog->tests);
     inputs_free(&catalog->inputs);
@@ -35,21 +35,21 @@ static bool has_all_inputs(const Catalog *catalog, Buffer *error) {
     return !catalog->inputs.arena.failed || fail_out_of_memory(error);
 }
 
-static bool add_environment(Catalog *catalog, const char *path, Buffer *error) {
+static bool add_env_file(Catalog *catalog, const char *path, Buffer *error) {
     Document document = document_at(catalog, "environment file", path, error);
-    document.top_keys = &environment_keys;
+    document.top_keys = &env_file_keys;
     if (!document_read(&document) ||
-        !document_read_keys(&document, &environment_keys, &document.root, &catalog->environment))
+        !document_read_keys(&document, &env_file_keys, &document.root, &catalog->overlay))
         return false;
-    if (!LIST_PUSH(&catalog->environment_files, document))
+    if (!LIST_PUSH(&catalog->env_files, document))
         return fail_out_of_memory(error);
-    inputs_add_certificates(&catalog->inputs, catalog->environment.http);
+    inputs_add_certificates(&catalog->inputs, catalog->overlay.http);
     return has_all_inputs(catalog, error);
 }
 
-bool catalog_add_environments(Catalog *catalog, Strings paths, Buffer *error) {
+bool catalog_add_env_files(Catalog *catalog, Strings paths, Buffer *error) {
     for (size_t index = 0; index < paths.count; index++)
-        add_input(catalog, paths.items[index], INPUT_ENVIRONMENT);
+        add_input(catalog, paths.items[index], INPUT_ENV_FILE);
 
     // The first to set an environment variable wins, and that must be the last that was given.
     for (size_t index = paths.count; index-- > 0;) {
@@ -59,7 +59,7 @@ bool catalog_add_environments(Catalog *catalog, Strings paths, Buffer *error) {
     }
 
     for (size_t index = 0; index < paths.count; index++)
-        if (!is_dotenv_path(paths.items[index]) && !add_environment(catalog, paths.items[index], error))
+        if (!is_dotenv_path(paths.items[index]) && !add_env_file(catalog, paths.items[index], error))
             return false;
     return has_all_inputs(catalog, error);
 }
@@ -142,6 +142,20 @@ bool catalog_add_suite(Catalog *catalog, const char *path, Buffer *error) {
 bool catalog_add_source(Catalog *catalog, const char *path, Text source, Buffer *error) {
     Manifest *manifest = create_manifest(catalog, path, text_of(path), error);
     return manifest && document_parse(&manifest->document, source) && resolve(catalog, manifest, 0);
+}
+
+void catalog_warn(Catalog *catalog, const char *format, ...) {
+    Buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&text, format, arguments);
+    va_end(arguments);
+
+    const char *warning = arena_take_buffer(&catalog->inputs.arena, &text);
+    if (!warning || strings_contain((Strings){catalog->warnings.items, catalog->warnings.count}, warning))
+        return;
+    if (!LIST_PUSH(&catalog->warnings, warning))
+        catalog->inputs.arena.failed = true;
 }
 
 bool catalog_finish(Catalog *catalog, Buffer *error) {

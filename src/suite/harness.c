@@ -2,6 +2,7 @@
 
 #include "base/deadline.h"
 #include "base/number.h"
+#include "suite/key_types.h"
 #include "suite/suite.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
@@ -49,10 +50,6 @@ static const KeyType key_command = {
     .constraints = "\"minLength\": 1, \"minItems\": 1",
 };
 
-static bool has_scheme(Text url, const char *scheme) {
-    return text_equals_ignoring_case(text_slice(url, 0, strlen(scheme)), text_of(scheme));
-}
-
 bool tcp_address_split(Text address, Text *host, Text *port) {
     Text rest = text_slice(address, strlen("tcp://"), address.length);
     if (text_ends_with(rest, TEXT("/")))
@@ -87,7 +84,7 @@ static bool read_ready_address(KeyReader *reader, const Key *key, const Data *va
     if (!key_read_as(reader, key, &key_string, value, (void *)&ready->text))
         return false;
 
-    if (has_scheme(value->text, "http://") || has_scheme(value->text, "https://")) {
+    if (has_http_scheme(value->text)) {
         ready->kind = READY_HTTP;
         return true;
     }

@@ -18,7 +18,7 @@ void inputs_free(Inputs *inputs) {
 const char *input_kind_name(InputKind kind) {
     static const char *const names[] = {
         [INPUT_MANIFEST] = "manifest",
-        [INPUT_ENVIRONMENT] = "environment file",
+        [INPUT_ENV_FILE] = "environment file",
         [INPUT_CASES] = "cases file",
         [INPUT_DESCRIPTION] = "OpenAPI description",
         [INPUT_CERTIFICATE] = "certificate file",
@@ -158,7 +158,7 @@ static void add_member(ScriptGroup *group, Input *input) {
         group->inputs->arena.failed = true;
 }
 
-void script_group_add(ScriptGroup *group, const char *path) {
+static void add_script(ScriptGroup *group, const char *path) {
     size_t first = group->members.count;
     add_member(group, table_get(&group->inputs->by_path, text_of(path)));
     for (size_t index = first; index < group->members.count; index++)
@@ -168,7 +168,7 @@ void script_group_add(ScriptGroup *group, const char *path) {
 
 void script_group_add_hooks(ScriptGroup *group, Hooks hooks) {
     for (size_t index = 0; index < hooks.count; index++)
-        script_group_add(group, hooks.items[index].path);
+        add_script(group, hooks.items[index].path);
 }
 
 void script_group_add_each_hooks(ScriptGroup *group, const Suite *suite) {
@@ -180,7 +180,7 @@ void script_group_add_each_hooks(ScriptGroup *group, const Suite *suite) {
 
 void script_group_add_test(ScriptGroup *group, const Test *test) {
     if (!test->generate)
-        script_group_add(group, test->script);
+        add_script(group, test->script);
     script_group_add_hooks(group, test->setup);
     script_group_add_hooks(group, test->teardown);
 }

@@ -12,7 +12,7 @@
 
 typedef enum {
     INPUT_MANIFEST, // a parent too
-    INPUT_ENVIRONMENT,
+    INPUT_ENV_FILE,
     INPUT_CASES,
     INPUT_DESCRIPTION, // of OpenAPI
     INPUT_CERTIFICATE, // `ca_file`, `client_cert` or `client_key`
@@ -67,7 +67,6 @@ typedef struct {
 
 ScriptGroup script_group_start(Inputs *inputs);
 void script_group_free(ScriptGroup *group);
-void script_group_add(ScriptGroup *group, const char *path);
 void script_group_add_hooks(ScriptGroup *group, Hooks hooks);
 // Adds the hooks that run around each of the suite's tests.
 void script_group_add_each_hooks(ScriptGroup *group, const Suite *suite);

@@ -12,5 +12,9 @@ extern const KeyType key_teardown;
 extern const KeyType key_variables;
 extern const KeyType key_http;
 
+// Whether the text begins with the scheme, such as "tcp://", in any letter case.
+bool has_scheme(Text text, const char *scheme);
+bool has_http_scheme(Text text);
+
 // Refuses `inf` and `nan`, at any depth.
 MUST_USE bool check_finite(KeyReader *reader, const Data *value);

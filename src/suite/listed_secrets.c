@@ -134,11 +134,7 @@ static bool check_name(Catalog *catalog, const Document *document, const Data *n
     if (!is_shared)
         return document_fail(document, name->position, "`%s` in `secrets` %s", name->text.bytes, problem);
 
-    Arena *arena = &catalog->inputs.arena;
-    const char *warning =
-        arena_printf(arena, "`%s` in `secrets` of %s %s", name->text.bytes, document->path, problem);
-    if (warning && !LIST_PUSH(&catalog->warnings, warning))
-        arena->failed = true;
+    catalog_warn(catalog, "`%s` in `secrets` of %s %s", name->text.bytes, document->path, problem);
     return true;
 }
 
@@ -160,8 +156,8 @@ bool catalog_check_listed_secrets(Catalog *catalog) {
         if (!check_document(catalog, &manifest->document, manifest->tests.count == 0))
             return false;
     }
-    for (size_t index = 0; index < catalog->environment_files.count; index++)
-        if (!check_document(catalog, &catalog->environment_files.items[index], true))
+    for (size_t index = 0; index < catalog->env_files.count; index++)
+        if (!check_document(catalog, &catalog->env_files.items[index], true))
             return false;
     return true;
 }

@@ -57,7 +57,7 @@ static void wrap_hooks(Arena *arena, Suite *suite, const Suite *parent) {
     suite->after_each = hooks_join(arena, suite->after_each, parent->after_each);
 }
 
-static void set_environment(Arena *arena, Suite *suite, const Environment *own, const Environment *files) {
+static void apply_overlays(Arena *arena, Suite *suite, const Overlay *own, const Overlay *files) {
     suite->variables = layers_join(arena, own->variables, files->variables);
     suite->http = layers_join(arena, own->http, files->http);
     suite->secrets = strings_join(arena, own->secrets, files->secrets);
@@ -100,7 +100,7 @@ bool manifest_read_suite(Manifest *manifest, const Manifest *parent, Catalog *ca
     add_inputs(&catalog->inputs, manifest);
     if (parent)
         wrap_hooks(document->arena, suite, &parent->suite);
-    set_environment(document->arena, suite, &manifest->inheritable, &catalog->environment);
+    apply_overlays(document->arena, suite, &manifest->inheritable, &catalog->overlay);
     if (document->arena->failed)
         return fail_out_of_memory(document->error);
     return from_env_resolve(suite, catalog->assignments, document->arena, document->error) &&

@@ -9,7 +9,7 @@ typedef struct Manifest {
     const char *extends;     // the path of its parent, or NULL
     const Data *test_tables; // the array of `[[test]]`, or NULL
     const Data *patterns;    // the array of `tests`, or NULL
-    Environment inheritable; // its own and its parents', without the environment files
+    Overlay inheritable;     // its own and its parents', without the environment files
     bool resolved;           // false while it or its parents are being read
     bool is_parent;          // a loaded manifest extends it
     bool is_for_targets;     // it was loaded only for a script or an id on the command line

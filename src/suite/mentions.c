@@ -25,13 +25,6 @@ ScriptGroup catalog_scripts_of(Catalog *catalog, const Suite *suite) {
     return group;
 }
 
-bool catalog_mentions(Catalog *catalog, const Suite *suite, Text name, MentionKinds kinds) {
-    ScriptGroup group = catalog_scripts_of(catalog, suite);
-    bool is_mentioned = script_group_mentions(&group, name, kinds);
-    script_group_free(&group);
-    return is_mentioned;
-}
-
 bool catalog_uses_name(Catalog *catalog, const Suite *suite, Text name, MentionKinds kinds) {
     for (size_t index = 0; index < catalog->loaded.count; index++) {
         const Suite *other = &catalog->loaded.items[index]->suite;
@@ -41,5 +34,9 @@ bool catalog_uses_name(Catalog *catalog, const Suite *suite, Text name, MentionK
             if (text_is(name, other->secrets.items[secret]))
                 return true;
     }
-    return catalog_mentions(catalog, suite, name, kinds);
+
+    ScriptGroup group = catalog_scripts_of(catalog, suite);
+    bool is_mentioned = script_group_mentions(&group, name, kinds);
+    script_group_free(&group);
+    return is_mentioned;
 }

@@ -5,11 +5,10 @@
 
 #include "suite/catalog.h"
 
-// Whether a script of the suite mentions the name in one of those ways. The hooks of its parents count, and
-// so do the scripts of the loaded suites that extend it, the tests that are not selected, and modules. With
-// no suite, every script counts.
-bool catalog_mentions(Catalog *catalog, const Suite *suite, Text name, MentionKinds kinds);
-// The same, or `secrets` lists it: a variable may be there only to have its value masked.
+// Whether a script of the suite mentions the name in one of those ways, or `secrets` lists it, since a
+// variable may be there only to have its value masked. The hooks of its parents count, and so do the scripts
+// of the loaded suites that extend it, the tests that are not selected, and modules. With no suite, every
+// script counts.
 bool catalog_uses_name(Catalog *catalog, const Suite *suite, Text name, MentionKinds kinds);
 // Those scripts, for several questions. The caller frees the group.
 ScriptGroup catalog_scripts_of(Catalog *catalog, const Suite *suite);

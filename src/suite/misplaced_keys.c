@@ -58,7 +58,7 @@ static const char *place_of_key(const Search *search, const DataMember *member, 
         return "directly below its [[test]]";
     if (!is_suite_key && !is_test_key)
         return NULL;
-    if (!search->manifest && !keys_find(&environment_keys, name))
+    if (!search->manifest && !keys_find(&env_file_keys, name))
         return "in a manifest";
     return is_suite_key ? AT_THE_TOP : "directly below a [[test]]";
 }
@@ -80,7 +80,7 @@ static bool names_variable(const Search *search, const Data *value) {
     if (value->type != DATA_ARRAY || value->array.count == 0 || value->array.items[0].type != DATA_STRING)
         return false;
     Layers variables =
-        search->manifest ? search->manifest->suite.variables : search->catalog->environment.variables;
+        search->manifest ? search->manifest->suite.variables : search->catalog->overlay.variables;
     return layers_defining(variables, value->array.items[0].text) != NULL;
 }
 
@@ -168,8 +168,8 @@ static bool check_document(Catalog *catalog, const Document *document, const Man
 }
 
 bool catalog_check_misplaced_keys(Catalog *catalog) {
-    for (size_t index = 0; index < catalog->environment_files.count; index++)
-        if (!check_document(catalog, &catalog->environment_files.items[index], NULL))
+    for (size_t index = 0; index < catalog->env_files.count; index++)
+        if (!check_document(catalog, &catalog->env_files.items[index], NULL))
             return false;
 
     for (size_t index = 0; index < catalog->loaded.count; index++) {

@@ -1,11 +1,7 @@
 #include "suite/openapi.h"
 
 #include "suite/document.h"
-
-static bool is_url(Text text) {
-    return text_equals_ignoring_case(text_slice(text, 0, 7), TEXT("http://")) ||
-           text_equals_ignoring_case(text_slice(text, 0, 8), TEXT("https://"));
-}
+#include "suite/key_types.h"
 
 // Entries of `allow`
 
@@ -64,13 +60,13 @@ static bool read_source(KeyReader *reader, const Key *key, const Data *value, vo
     DescriptionSource *source = field;
     if (value->text.length == 0)
         return key_fail(reader, value, "the path of the OpenAPI description cannot be empty");
-    source->is_url = is_url(value->text);
+    source->is_url = has_http_scheme(value->text);
     return key_read_as(reader, key, source->is_url ? &key_string : &key_path, value,
                        (void *)&source->location);
 }
 
 static bool read_base_url(KeyReader *reader, const Key *key, const Data *value, void *field) {
-    if (!is_url(value->text) && !text_starts_with(value->text, TEXT("/")))
+    if (!has_http_scheme(value->text) && !text_starts_with(value->text, TEXT("/")))
         return key_fail(reader, value, "`base_url` must begin with http://, https:// or /");
     return key_read_as(reader, key, &key_string, value, field);
 }

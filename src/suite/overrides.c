@@ -61,12 +61,12 @@ static bool fail_misspelt(const Document *document, const DataMember *member, co
 }
 
 // `key` is that of a table of variables.
-static bool check_environment_table(Catalog *catalog, const Document *file, const char *key) {
+static bool check_env_file_table(Catalog *catalog, const Document *file, const char *key) {
     const Data *table = data_get(&file->root, key);
     if (!table)
         return true;
 
-    Layers earlier = {catalog->environment.variables.items, 0};
+    Layers earlier = {catalog->overlay.variables.items, 0};
     while (earlier.items[earlier.count].table != table)
         earlier.count++;
 
@@ -81,9 +81,9 @@ static bool check_environment_table(Catalog *catalog, const Document *file, cons
     return true;
 }
 
-static bool check_environment_file(Catalog *catalog, const Document *file) {
-    return check_environment_table(catalog, file, "variables") &&
-           check_environment_table(catalog, file, "from_env");
+static bool check_env_file(Catalog *catalog, const Document *file) {
+    return check_env_file_table(catalog, file, "variables") &&
+           check_env_file_table(catalog, file, "from_env");
 }
 
 typedef struct {
@@ -174,7 +174,7 @@ static void match_members_everywhere(Match *match, const Catalog *catalog, Text 
 
 static Match match_variable(const Catalog *catalog, Text name) {
     Match match = {name};
-    match_layers(&match, catalog->environment.variables);
+    match_layers(&match, catalog->overlay.variables);
     match_manifests(&match, catalog);
     return match;
 }
@@ -219,12 +219,7 @@ static bool check_assignment(Catalog *catalog, Text name, Buffer *error) {
         return fail_with(error, "--var %s replaces nothing, and no script mentions it; did you mean `%s`?",
                          name.bytes, meant);
 
-    const char *warning =
-        arena_printf(arena, "--var %s replaces nothing, and no script mentions it", name.bytes);
-    bool is_new =
-        warning && !strings_contain((Strings){catalog->warnings.items, catalog->warnings.count}, warning);
-    if (is_new && !LIST_PUSH(&catalog->warnings, warning))
-        arena->failed = true;
+    catalog_warn(catalog, "--var %s replaces nothing, and no script mentions it", name.bytes);
     return true;
 }
 
@@ -232,8 +227,8 @@ bool catalog_check_overrides(Catalog *catalog, Buffer *error) {
     for (size_t index = 0; index < catalog->loaded.count; index++)
         if (!check_manifest(catalog, catalog->loaded.items[index]))
             return false;
-    for (size_t index = 0; index < catalog->environment_files.count; index++)
-        if (!check_environment_file(catalog, &catalog->environment_files.items[index]))
+    for (size_t index = 0; index < catalog->env_files.count; index++)
+        if (!check_env_file(catalog, &catalog->env_files.items[index]))
             return false;
     for (size_t index = 0; index < catalog->assignments.count; index++)
         if (!check_assignment(catalog, catalog->assignments.items[index].name, error))

@@ -63,20 +63,44 @@ static int spawn_keeper(const ProcessLaunch *launch, int line, pid_t *keeper) {
     return cause;
 }
 
-static size_t add_strings(Buffer *buffer, char *const *strings) {
+static void add_string(Buffer *strings, const char *string) {
+    buffer_add(strings, (Text){string, strlen(string) + 1});
+}
+
+static bool is_changed(const char *entry, Strings changes) {
+    Text name = {entry, strcspn(entry, "=")};
+    for (size_t index = 0; index < changes.count; index++)
+        if (text_equals(name, (Text){changes.items[index], strcspn(changes.items[index], "=")}))
+            return true;
+    return false;
+}
+
+// Returns the number of variables.
+static size_t add_environment(Buffer *strings, Strings changes) {
     size_t count = 0;
-    for (; strings[count]; count++)
-        buffer_add(buffer, (Text){strings[count], strlen(strings[count]) + 1});
+    for (char **entry = environ; *entry; entry++) {
+        if (!is_changed(*entry, changes)) {
+            add_string(strings, *entry);
+            count++;
+        }
+    }
+    for (size_t index = 0; index < changes.count; index++) {
+        if (strchr(changes.items[index], '=')) {
+            add_string(strings, changes.items[index]);
+            count++;
+        }
+    }
     return count;
 }
 
 // Returns 0 once the command runs, or else an errno value.
 static int order_launch(Process *process, const ProcessLaunch *launch) {
     Buffer strings = {0};
-    KeeperLaunch head = {0};
-    buffer_add(&strings, (Text){launch->directory, strlen(launch->directory) + 1});
-    head.argument_count = add_strings(&strings, launch->arguments);
-    head.variable_count = add_strings(&strings, launch->environment);
+    KeeperLaunch head = {.argument_count = launch->arguments.count};
+    add_string(&strings, launch->directory);
+    for (size_t index = 0; index < launch->arguments.count; index++)
+        add_string(&strings, launch->arguments.items[index]);
+    head.variable_count = add_environment(&strings, launch->environment);
     head.size = strings.length;
     if (strings.failed) {
         buffer_free(&strings);
@@ -153,8 +177,8 @@ bool process_has_ended(Process *process, Buffer *how) {
 }
 
 void process_release(Process *process) {
-    (void)keeper_send(process->line, &(char){ORDER_RELEASE},
-                      1); // it fails only if the keeper is gone already
+    // It fails only if the keeper is gone already.
+    (void)keeper_send(process->line, &(char){ORDER_RELEASE}, 1);
 }
 
 bool process_is_gone(const Process *process) {

@@ -10,6 +10,7 @@
 
 #include "base/buffer.h"
 #include "base/deadline.h"
+#include "data/string_list.h"
 
 #include <sys/types.h>
 
@@ -17,9 +18,10 @@
 extern char **environ; // NOLINT(readability-redundant-declaration)
 
 typedef struct {
-    char *const *arguments;   // ends in NULL; the first is looked up in snag's PATH
-    char *const *environment; // ends in NULL
-    const char *directory;    // empty for the working directory
+    Strings arguments; // the first is looked up in snag's PATH
+    // What differs from snag's own environment: "NAME=VALUE" sets a variable, and "NAME" removes one.
+    Strings environment;
+    const char *directory; // empty for the working directory
     // Descriptors for its stdin, stdout and stderr, which stay the caller's to close. 0 is /dev/null.
     int input;
     int output;

@@ -64,9 +64,8 @@ typedef struct {
     Call *call;
     Commands *commands;
     Arena arena;
-    char **arguments;
-    size_t argument_count;
-    char **environment;
+    Strings arguments;
+    Strings environment; // as ProcessLaunch has it
     const char *directory;
     Text input;
     bool checks_status;
@@ -86,16 +85,17 @@ static bool read_arguments(Execution *execution, const Array *words) {
     Call *call = execution->call;
     if (words->count == 0)
         return vm_throw(call->vm, "exec needs the name of a program, but the array is empty");
-    execution->arguments = ARENA_NEW(&execution->arena, char *, words->count + 1);
-    if (!execution->arguments)
+    const char **arguments = ARENA_NEW(&execution->arena, const char *, words->count);
+    if (!arguments)
         return heap_fail(call->heap, FAULT_MEMORY);
+    execution->arguments = (Strings){arguments, words->count};
 
     for (uint32_t index = 0; index < words->count; index++) {
         Text word = TEXT("");
         const char *what = arena_printf(&execution->arena, "item %u of the command", index);
         if (!read_word(execution, what, words->items[index], &word))
             return false;
-        execution->arguments[execution->argument_count++] = (char *)word.bytes;
+        arguments[index] = word.bytes;
     }
     return true;
 }
@@ -120,43 +120,34 @@ static bool learn_inherited(Execution *execution) {
     return true;
 }
 
-// Leaves `*entry` alone if the value is `()`.
-static bool read_variable(Execution *execution, const MapEntry *variable, char **entry) {
+static bool read_variable(Execution *execution, const MapEntry *variable, const char **entry) {
     Call *call = execution->call;
     Text name = string_text(variable->key);
     if (name.length == 0 || strcspn(name.bytes, "=") < name.length)
         return vm_throw(call->vm, "`%s` cannot be the name of an environment variable", name.bytes);
-    if (variable->value.type == TYPE_UNIT)
+    if (variable->value.type == TYPE_UNIT) {
+        *entry = name.bytes;
         return true;
+    }
 
     Text value = TEXT("");
     const char *what = arena_printf(&execution->arena, "environment variable `%s`", name.bytes);
     if (!read_word(execution, what, variable->value, &value) || !learn_variable(call, name, value))
         return false;
-    *entry = (char *)ARENA_JOIN(&execution->arena, name, TEXT("="), value).bytes;
+    *entry = ARENA_JOIN(&execution->arena, name, TEXT("="), value).bytes;
     return *entry || heap_fail(call->heap, FAULT_MEMORY);
 }
 
-// `changes` may be NULL.
 static bool read_environment(Execution *execution, const Map *changes) {
-    size_t most = changes ? changes->count : 0;
-    for (char **entry = environ; *entry; entry++)
-        most++;
-    char **next = ARENA_NEW(&execution->arena, char *, most + 1);
-    if (!next)
+    const char **entries = ARENA_NEW(&execution->arena, const char *, changes->count);
+    if (!entries)
         return heap_fail(execution->call->heap, FAULT_MEMORY);
-    execution->environment = next;
+    execution->environment = (Strings){entries, changes->count};
 
-    for (char **entry = environ; *entry; entry++)
-        if (!changes || !map_find_text(changes, (Text){*entry, strcspn(*entry, "=")}))
-            *next++ = *entry;
-    for (uint32_t index = 0; changes && index < changes->count; index++) {
-        if (!read_variable(execution, &changes->entries[index], next))
+    for (uint32_t index = 0; index < changes->count; index++)
+        if (!read_variable(execution, &changes->entries[index], &entries[index]))
             return false;
-        if (*next)
-            next++;
-    }
-    return learn_inherited(execution);
+    return true;
 }
 
 // `given` may be NULL. A missing folder is found here, since starting would report it as a missing program.
@@ -178,7 +169,7 @@ static bool read_directory(Execution *execution, const Value *given) {
         return true;
     int cause = exists ? ENOTDIR : errno;
     Buffer *message = call_buffer(call);
-    buffer_printf(message, "cannot run `%s` in %s: ", execution->arguments[0], execution->directory);
+    buffer_printf(message, "cannot run `%s` in %s: ", execution->arguments.items[0], execution->directory);
     fail_with_errno(message, cause);
     return vm_throw_buffer(call->vm, message);
 }
@@ -202,14 +193,14 @@ static bool read_execution(Execution *execution) {
     execution->input = input ? value_text(*input) : TEXT("");
     execution->checks_status = !check || check->boolean;
     return read_arguments(execution, call->arguments[0].array) &&
-           read_environment(execution, changes ? changes->map : NULL) &&
+           (!changes || read_environment(execution, changes->map)) && learn_inherited(execution) &&
            read_directory(execution, directory) && call_learn_secrets(call, execution->input);
 }
 
 // Running it
 
 // The name that an argument stands under, as `x` does in `--password x`; or empty text.
-static Text sensitive_option_before(char *const *argument) {
+static Text sensitive_option_before(const char *const *argument) {
     Text option = text_of(argument[-1]);
     bool takes_value = text_starts_with(option, TEXT("--")) && !text_starts_with(option, TEXT("--no-")) &&
                        !strchr(option.bytes, '=') && **argument != '-';
@@ -231,14 +222,15 @@ static void add_stream(Passage *details, size_t *count, const char *title, const
 
 static bool note_command(Execution *execution, const CommandStreams *streams, Text ending, CommandEnd end) {
     Call *call = execution->call;
-    Passage *words = ARENA_NEW(&execution->arena, Passage, execution->argument_count + 1);
+    Passage *words = ARENA_NEW(&execution->arena, Passage, execution->arguments.count + 1);
     Text result = ARENA_JOIN(&execution->arena, TEXT("-> "), ending);
     if (!words || !result.bytes)
         return heap_fail(call->heap, FAULT_MEMORY);
     size_t word_count = 0;
-    for (char **argument = execution->arguments; *argument; argument++) {
-        Text name = argument > execution->arguments ? sensitive_option_before(argument) : TEXT("");
-        words[word_count++] = (Passage){text_of(*argument), TEXT_LOG, name};
+    for (; word_count < execution->arguments.count; word_count++) {
+        const char *const *argument = &execution->arguments.items[word_count];
+        Text name = word_count > 0 ? sensitive_option_before(argument) : TEXT("");
+        words[word_count] = (Passage){text_of(*argument), TEXT_LOG, name};
     }
     words[word_count++] = (Passage){result, TEXT_SOURCE};
 
@@ -269,7 +261,8 @@ static void describe_end(const Execution *execution, RunningCommand *command, co
 static bool fail_command(const Execution *execution, Text ending, Text errors) {
     Call *call = execution->call;
     Buffer *message = call_buffer(call);
-    buffer_printf(message, "command failed: `%s` %.*s", execution->arguments[0], TEXT_ARGUMENTS(ending));
+    buffer_printf(message, "command failed: `%s` %.*s", execution->arguments.items[0],
+                  TEXT_ARGUMENTS(ending));
     errors = text_trim(errors);
     if (errors.length > 0) {
         size_t start = 0;
@@ -324,7 +317,7 @@ static bool run(Execution *execution) {
     if (commands->lingering.count >= LINGERING_LIMIT)
         return vm_throw(call->vm,
                         "cannot run `%s`: %d earlier commands have left processes running, the limit",
-                        execution->arguments[0], LINGERING_LIMIT);
+                        execution->arguments.items[0], LINGERING_LIMIT);
     RunningCommand *command = malloc(sizeof *command);
     if (!command || !LIST_PUSH(&commands->lingering, command)) {
         free(command);
@@ -336,7 +329,7 @@ static bool run(Execution *execution) {
     ProcessLaunch launch = {execution->arguments, execution->environment, execution->directory};
     bool started = command_start(command, launch, &cause);
     if (!started)
-        vm_throw(call->vm, "cannot run `%s`: %s", execution->arguments[0], error_message(&cause));
+        vm_throw(call->vm, "cannot run `%s`: %s", execution->arguments.items[0], error_message(&cause));
     buffer_free(&cause);
     return started && await_result(execution, command);
 }

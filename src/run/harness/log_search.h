@@ -1,5 +1,4 @@
-// Looks for a regular expression in a service's output as it arrives, line by line, for `ready = { log = …
-// }`.
+// For `ready = { log = … }`: looks for a regular expression in a service's output, line by line as it comes.
 #pragma once
 
 #include "query/regex.h"

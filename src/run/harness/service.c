@@ -4,38 +4,22 @@
 
 #include <unistd.h>
 
-static bool is_replaced(const char *entry, const Data *further) {
-    Text name = {entry, strcspn(entry, "=")};
-    for (size_t index = 0; index < further->table.count; index++)
-        if (text_equals(further->table.members[index].key, name))
-            return true;
-    return false;
-}
-
-// snag's own environment with the table laid over it. NULL when memory runs out.
-static char **build_environment(Arena *arena, const Data *further) {
-    size_t inherited = 0;
-    while (environ[inherited])
-        inherited++;
-    char **entries = ARENA_NEW(arena, char *, inherited + further->table.count + 1);
-    if (!entries)
-        return NULL;
-    size_t count = 0;
-    for (size_t index = 0; index < inherited; index++)
-        if (!is_replaced(environ[index], further))
-            entries[count++] = environ[index];
-    for (size_t index = 0; index < further->table.count; index++) {
-        const DataMember *member = &further->table.members[index];
-        entries[count++] = arena_printf(arena, "%s=%s", member->key.bytes, member->value.text.bytes);
+// When memory runs out, the arena has failed.
+static Strings list_variables(Arena *arena, const Data *table) {
+    size_t count = table->table.count;
+    const char **entries = ARENA_NEW(arena, const char *, count);
+    for (size_t index = 0; entries && index < count; index++) {
+        const DataMember *member = &table->table.members[index];
+        entries[index] = ARENA_JOIN(arena, member->key, TEXT("="), member->value.text).bytes;
     }
-    return arena->failed ? NULL : entries;
+    return (Strings){entries, count};
 }
 
 bool service_launch(const Service *service, Strings command, int output, Process *process, Buffer *error) {
     Arena arena = {0};
     ProcessLaunch launch = {
-        .arguments = (char *const *)command.items,
-        .environment = build_environment(&arena, service->harness.environment),
+        .arguments = command,
+        .environment = list_variables(&arena, service->harness.environment),
         .directory = service->directory,
         .output = output,
         .errors = output,
@@ -43,7 +27,7 @@ bool service_launch(const Service *service, Strings command, int output, Process
 
     size_t start = error->length;
     buffer_printf(error, "cannot run `%s`: ", command.items[0]);
-    bool started = launch.environment ? process_start(process, &launch, error) : fail_out_of_memory(error);
+    bool started = arena.failed ? fail_out_of_memory(error) : process_start(process, &launch, error);
     if (started)
         buffer_truncate(error, start);
     arena_free(&arena);

@@ -11,7 +11,7 @@
 
 typedef struct {
     // The caller gives these, and leaves the rest zero.
-    Harness harness;       // with its placeholders filled in, an environment, and NULL after each command
+    Harness harness;       // with its placeholders filled in, and an environment
     const char *directory; // the manifest's
     const struct Run *run; // that prepared it, and owns its memory
 

@@ -14,9 +14,8 @@ static bool expand_string(Preparer *preparer, SuiteState *state, const char **st
     return true;
 }
 
-// The copy has a NULL after its last argument.
 static bool expand_command(Preparer *preparer, SuiteState *state, Strings *command) {
-    const char **arguments = ARENA_NEW(&preparer->run->arena, const char *, command->count + 1);
+    const char **arguments = ARENA_NEW(&preparer->run->arena, const char *, command->count);
     if (!arguments)
         return out_of_memory(preparer);
 

@@ -1,5 +1,7 @@
 #include "run/watch/fingerprints.h"
 
+#include "suite/env_file.h"
+
 #include "contract/openapi/contract.h"
 
 static void add_string(Digest *digest, const char *string) {
@@ -92,7 +94,8 @@ static Digest sum_possible_modules(const Inputs *inputs, const FileWatch *files)
         const WatchedFile *file = files->files.items[index];
         const Input *input = table_get(&inputs->by_path, text_of(file->path));
         bool is_test = input && input->is_tested;
-        if (!file->is_folder && !is_test && text_ends_with(text_of(file->path), TEXT(".snag")))
+        bool is_script = is_script_path(file->path) || text_ends_with(text_of(file->path), TEXT(".rhai"));
+        if (!file->is_folder && !is_test && is_script)
             sum += file->stamp;
     }
     return sum;
@@ -104,11 +107,11 @@ Fingerprints fingerprints_begin(Inputs *inputs, FileWatch *files) {
         const Input *input = inputs->files.items[index];
         if (input->kind == INPUT_CERTIFICATE)
             add_file(&fingerprints.certificates, files, input->path);
-        if (input->kind != INPUT_ENVIRONMENT)
+        if (input->kind != INPUT_ENV_FILE)
             continue;
 
         add_file(&fingerprints.env_files, files, input->path);
-        if (!text_ends_with(text_of(input->path), TEXT(".toml")))
+        if (is_dotenv_path(input->path))
             add_file(&fingerprints.dotenv_files, files, input->path);
     }
     return fingerprints;

@@ -126,7 +126,7 @@ void watch_add_inputs(Watch *watch, Catalog *catalog, bool was_loaded) {
     // A manifest's patterns may lead out of its folder. A script that runs alone has none.
     for (size_t index = 0; index < catalog->tests.count; index++) {
         const Test *test = catalog->tests.items[index];
-        if (!text_ends_with(text_of(test->suite->path), TEXT(".snag")))
+        if (!is_script_path(test->suite->path))
             file_watch_add_tree(&watch->files, path_directory(text_of(test->script)));
     }
 }
@@ -164,7 +164,7 @@ static bool take_fingerprints(Watch *watch, const Tests *tests, Fingerprints *fi
 // It looks twice, since an `after_all` may ask a service to end that was meant to stay.
 static bool retire_outdated_suites(Watch *watch, const Catalog *catalog, Fingerprints *fingerprints,
                                    Buffer *warnings, Buffer *error) {
-    bool no_harness = watch->options->no_harness || catalog->environment.skips_harness;
+    bool no_harness = watch->options->no_harness || catalog->overlay.skips_harness;
     for (int look = 0; look < 2; look++) {
         if (!mark_outdated_suites(&watch->live, &catalog->tests, fingerprints, no_harness))
             return fail_out_of_memory(error);

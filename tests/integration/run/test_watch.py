@@ -115,11 +115,12 @@ def test_only_the_tests_that_use_a_file_run_again(project):
     watching.stop()
 
 
-def test_a_module_whose_name_is_computed_counts(project):
-    project.suite(files={"lib.snag": ""}, t='let name = "l" + "ib"; import name as lib;', other="")
+@pytest.mark.parametrize("ending", [".snag", ".rhai"])
+def test_a_module_whose_name_is_computed_counts(project, ending):
+    project.suite(files={f"lib{ending}": ""}, t='let name = "l" + "ib"; import name as lib;', other="")
     watching = Watching(project)
     watching.next_pass()
-    assert watching.save("lib.snag", "throw 1;") == {"t": "failed"}
+    assert watching.save(f"lib{ending}", "throw 1;") == {"t": "failed"}
     watching.stop()
 
 

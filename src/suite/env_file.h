@@ -4,17 +4,18 @@
 
 #include "suite/document.h"
 
-// What an environment file says. A manifest has the same keys, but for the last.
+// What an environment file lays over a suite, and a manifest over its parent. In this folder's names such a
+// file is an `env_file`, and `environment` is only ever that of a process.
 typedef struct {
     Layers variables;
     Layers http;
     Strings secrets;
     Strings not_secret;
     bool skips_harness; // only an environment file can say so
-} Environment;
+} Overlay;
 
-// The keys of an environment file. Each is laid over what the Environment already holds.
-extern const KeyTable environment_keys;
+// The keys of an environment file. Each is laid over what the Overlay already holds.
+extern const KeyTable env_file_keys;
 
 // Whether the file is named `.env`, `.env.*` or `*.env`, and not `*.toml`.
 bool is_dotenv_path(const char *path);

@@ -1,4 +1,4 @@
-#include "suite/environment.h"
+#include "suite/env_file.h"
 
 #include "base/file.h"
 #include "data/dotenv.h"
@@ -15,9 +15,9 @@ static bool read_harness_switch(KeyReader *reader, const Key *key, const Data *v
 static const KeyType key_harness_switch = {ACCEPTS(DATA_BOOL), "true or false in an environment file",
                                            read_harness_switch};
 
-#define FIELD(member) KEY_FIELD(Environment, member)
+#define FIELD(member) KEY_FIELD(Overlay, member)
 
-static const Key environment_rows[] = {
+static const Key env_file_rows[] = {
     {"variables", &key_variables, FIELD(variables), "Variables that override those of each suite",
      .alias = "vars"},
     {"from_env", &key_from_env, FIELD(variables),
@@ -30,7 +30,7 @@ static const Key environment_rows[] = {
     {0},
 };
 
-const KeyTable environment_keys = {environment_rows, "at the top level"};
+const KeyTable env_file_keys = {env_file_rows, "at the top level"};
 
 bool is_dotenv_path(const char *path) {
     Text name = path_name(text_of(path));
