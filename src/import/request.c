@@ -7,9 +7,7 @@
 #include <unistd.h>
 
 const char *code_of_buffer(Import *import, Buffer *buffer) {
-    const char *kept = arena_take_buffer(&import->arena, buffer);
-    import->arena.failed |= !kept;
-    return kept ? kept : "";
+    return or_empty(arena_take_buffer(&import->arena, buffer));
 }
 
 const char *code_of_text(Import *import, Text text) {
@@ -21,15 +19,6 @@ const char *code_of_text(Import *import, Text text) {
 const char *code_of_string(Import *import, Template template) {
     Buffer code = {0};
     buffer_add_template_value(&code, template);
-    return code_of_buffer(import, &code);
-}
-
-const char *code_printf(Import *import, const char *format, ...) {
-    Buffer code = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    buffer_vprintf(&code, format, arguments);
-    va_end(arguments);
     return code_of_buffer(import, &code);
 }
 

@@ -21,7 +21,7 @@ const char *code_of_buffer(Import *import, Buffer *buffer);
 // A string, or a variable that is known to hold one.
 const char *code_of_string(Import *import, Template template);
 // Never NULL.
-PRINTF_LIKE(2) const char *code_printf(Import *import, const char *format, ...);
+#define code_printf(import, ...) or_empty(arena_printf(&(import)->arena, __VA_ARGS__))
 
 // Adds the text as the value of a field: its literal text by `escape`, and its expressions by `url_encode`.
 void add_escaped_template(Import *import, Template *out, Template text, void (*escape)(Buffer *, Text));

@@ -29,6 +29,11 @@ bool template_cut(Arena *arena, Template template, char separator, Template *bef
 // Takes the prefix off, if its literal text begins so.
 bool template_take_prefix(Arena *arena, Template *template, const char *prefix);
 
+// For a string from an arena, whose lack of memory is checked later.
+static inline const char *or_empty(const char *string) {
+    return string ? string : "";
+}
+
 // Expressions. Text must be well-formed UTF-8.
 
 // Whether it would hide in an editor, or disturb the text around it.

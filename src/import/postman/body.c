@@ -130,17 +130,13 @@ static void add_urlencoded(Sending *sending, const Data *body) {
     buffer_free(&fields.text);
 }
 
-static const char *literal(Sending *sending, Text text) {
-    return sending_code(sending, template_of_text(&sending->import->arena, text));
-}
-
 // The path of the copy, as a literal.
 static const char *copy_file(Sending *sending, Text path) {
     const char *copy = import_copy_file(sending->import, sending->collection->input, path);
     if (!copy)
-        sending->refusal =
-            arena_printf(&sending->import->arena, "the file %s, which is not there", literal(sending, path));
-    return literal(sending, text_of(copy ? copy : ""));
+        sending->refusal = arena_printf(&sending->import->arena, "the file %s, which is not there",
+                                        code_of_text(sending->import, path));
+    return code_of_text(sending->import, text_of(copy ? copy : ""));
 }
 
 static void add_part(Sending *sending, const Data *field) {
@@ -149,7 +145,7 @@ static void add_part(Sending *sending, const Data *field) {
     if (!text_is(field_text(sending->import, field, "type"), "file")) {
         if (type.length > 0)
             script_line(&sending->chain, ".part(%s, %s, #{ content_type: %s })", name,
-                        field_value(sending, field), literal(sending, type));
+                        field_value(sending, field), code_of_text(sending->import, type));
         else
             script_line(&sending->chain, ".part(%s, %s)", name, field_value(sending, field));
         return;
@@ -161,9 +157,10 @@ static void add_part(Sending *sending, const Data *field) {
         if (paths.items[index].type != DATA_STRING || paths.items[index].text.length == 0)
             continue;
         Text path = paths.items[index].text;
-        script_line(&sending->chain, ".part(%s, read_bytes(%s), #{ filename: %s, content_type: %s })", name,
-                    copy_file(sending, path), literal(sending, path_name(path)),
-                    literal(sending, type.length > 0 ? type : text_of(type_of_file(sending, path))));
+        script_line(
+            &sending->chain, ".part(%s, read_bytes(%s), #{ filename: %s, content_type: %s })", name,
+            copy_file(sending, path), code_of_text(sending->import, path_name(path)),
+            code_of_text(sending->import, type.length > 0 ? type : text_of(type_of_file(sending, path))));
     }
 }
 

@@ -3,12 +3,6 @@
 
 #include <ctype.h>
 
-static const char *keep(Sending *sending, Buffer *buffer) {
-    const char *kept = arena_take_buffer(&sending->import->arena, buffer);
-    sending->import->arena.failed |= !kept;
-    return kept ? kept : "";
-}
-
 // Text with variables
 
 Template sending_template(Sending *sending, Text text) {
@@ -51,7 +45,7 @@ static const char *filled_by(Sending *sending, const char *function, bool always
         buffer_add(&code, buffer_text(&literal));
     code.failed |= literal.failed;
     buffer_free(&literal);
-    return keep(sending, &code);
+    return code_of_buffer(sending->import, &code);
 }
 
 const char *sending_code(Sending *sending, Template template) {
@@ -186,7 +180,8 @@ static Template url_of(Sending *sending) {
         buffer_add_byte(&text, strchr(buffer_string(&text), '?') ? '&' : '?');
         buffer_add(&text, buffer_text(&sending->query));
     }
-    Template whole = hide_in_text(sending->import, sending_template(sending, text_of(keep(sending, &text))));
+    Template whole = hide_in_text(sending->import,
+                                  sending_template(sending, text_of(code_of_buffer(sending->import, &text))));
     template_add_template(&sending->import->arena, &whole, sending->query_value);
     return whole;
 }
@@ -296,7 +291,7 @@ static Sending start_sending(Collection *collection, const Level *level) {
     Text written = field_text(sending.import, sending.request, "method");
     for (size_t index = 0; index < written.length; index++)
         buffer_add_byte(&method, (char)toupper((unsigned char)written.bytes[index]));
-    const char *kept = keep(&sending, &method);
+    const char *kept = code_of_buffer(sending.import, &method);
     sending.method =
         text_find(written, TEXT("{{")) != TEXT_NOT_FOUND ? written : text_of(kept[0] ? kept : "GET");
     return sending;

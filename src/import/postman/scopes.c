@@ -2,8 +2,7 @@
 //
 // A collection's variables and the globals go to the manifest, and an environment's to its own file. The
 // script begins by loading each into its scope of postman.snag, where scripts change them and `{{name}}`
-// finds them. So
-// `--var` and `--env-file` work as in any suite.
+// finds them. So `--var` and `--env-file` work as in any suite.
 #include "import/postman/collection.h"
 
 // As deep as postman.snag fills in values that hold further names.

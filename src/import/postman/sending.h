@@ -2,6 +2,7 @@
 #pragma once
 
 #include "import/postman/collection.h"
+#include "import/request.h"
 
 typedef struct {
     Collection *collection;

@@ -5,18 +5,7 @@
 enum { MEMORY_ALLOWANCE = 16 << 20, MEMORY_PER_BYTE = 200 };
 
 const char *keep_text(Translator *translator, Buffer *buffer) {
-    const char *text = arena_take_buffer(&translator->arena, buffer);
-    translator->arena.failed |= !text;
-    return text ? text : "";
-}
-
-const char *text_printf(Translator *translator, const char *format, ...) {
-    Buffer text = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    buffer_vprintf(&text, format, arguments);
-    va_end(arguments);
-    return keep_text(translator, &text);
+    return or_empty(arena_take_buffer(&translator->arena, buffer));
 }
 
 const char *string_literal(Translator *translator, Text text) {

@@ -56,7 +56,7 @@ typedef struct {
 
 // translator.c. When memory runs out, these give "".
 
-PRINTF_LIKE(2) const char *text_printf(Translator *translator, const char *format, ...);
+#define text_printf(translator, ...) or_empty(arena_printf(&(translator)->arena, __VA_ARGS__))
 // Frees the buffer.
 const char *keep_text(Translator *translator, Buffer *buffer);
 const char *string_literal(Translator *translator, Text text);

@@ -53,9 +53,7 @@ static const char *choose_identifier(Variables *variables, Text name) {
         buffer_printf(&identifier, "_%zu", variables->identifiers.count);
 
     remember(variables, &variables->identifiers, buffer_text(&identifier), variables);
-    const char *kept = arena_take_buffer(variables->arena, &identifier);
-    variables->arena->failed |= !kept;
-    return kept;
+    return or_empty(arena_take_buffer(variables->arena, &identifier));
 }
 
 // NULL when memory runs out.
