@@ -12,6 +12,7 @@
 #include "cli/choices.h"
 #include "cli/commands.h"
 #include "cli/readers.h"
+#include "report/destinations.h"
 
 #include <getopt.h>
 
@@ -220,6 +221,7 @@ static bool settle_combinations(Invocation *invocation, Buffer *error) {
         return fail_with(error, "`--rerun-failed` cannot be used with `--shard`");
     if (invocation->quiet)
         invocation->report.verbosity = VERBOSITY_QUIET;
+    invocation->run.keep_all_output = reports_show_all_output(&invocation->report);
     invocation->run.keep_all_exchanges = invocation->report.verbosity == VERBOSITY_EXCHANGES;
     return note_input(invocation, invocation->timings, error) &&
            note_input(invocation, invocation->rerun_failed, error);

@@ -42,6 +42,14 @@ static Format stdout_format(const ReportOptions *options) {
     return options->format;
 }
 
+bool reports_show_all_output(const ReportOptions *options) {
+    for (size_t index = 0; index < options->files.count; index++)
+        if (renderers[report_file_parse(options->files.items[index], options->format).format]
+                ->holds_all_output)
+            return true;
+    return options->verbosity >= VERBOSITY_OUTPUT || renderers[stdout_format(options)]->holds_all_output;
+}
+
 static bool is_among(const char *path, Strings others) {
     struct stat named;
     struct stat other;

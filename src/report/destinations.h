@@ -9,6 +9,9 @@
 // The FILE of a "[FORMAT:]FILE".
 const char *report_file_path(const char *value);
 
+// Whether any report shows what a passing test printed. If none does, that need not be masked or kept.
+bool reports_show_all_output(const ReportOptions *options);
+
 // Establishes that each file can be written, and removes what an earlier run left there. NULL on failure.
 Reports *reports_open(const ReportOptions *options, Buffer *error);
 

@@ -17,6 +17,7 @@ typedef struct {
     bool update_snapshots;
     bool no_harness;
     bool show_secrets;
+    bool keep_all_output;    // a report shows it for a test that passed too
     bool keep_all_exchanges; // -vv
     size_t memory_limit;
     HttpChanges http; // the client settings on the command line

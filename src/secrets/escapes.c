@@ -182,6 +182,13 @@ static void search_layers(const Search *search, Text text, int layers, Spans *fo
     }
 }
 
+bool text_may_have_escapes(Text text) {
+    for (size_t index = 0; index < COUNT_OF(syntaxes); index++)
+        if (!syntaxes[index].is_innermost && text_has_byte(text, syntaxes[index].introducer))
+            return true;
+    return false;
+}
+
 void buffer_add_unescaped(Buffer *out, Text text, char introducer) {
     size_t length_before = out->length;
     for (size_t index = 0; index < COUNT_OF(syntaxes); index++)

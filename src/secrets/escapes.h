@@ -5,6 +5,10 @@
 
 #include "secrets/spans.h"
 
+static inline bool text_has_byte(Text text, char byte) {
+    return text.length > 0 && memchr(text.bytes, byte, text.length);
+}
+
 // Adds what it finds in one reading of the text, in any order.
 typedef void Finder(const void *context, Text text, Spans *found);
 
@@ -12,5 +16,7 @@ typedef void Finder(const void *context, Text text, Spans *found);
 void search_under_escapes(Text text, Finder *finder, const void *context, Spans *found);
 // The same, and each reading once more with the groups of digits in a printed blob joined.
 void search_under_escapes_and_in_blobs(Text text, Finder *finder, const void *context, Spans *found);
+// False if it has only one reading, since no escape can begin in it.
+bool text_may_have_escapes(Text text);
 // Adds the text with one layer undone, of the escapes that begin with `introducer`: `%`, `\` or `&`.
 void buffer_add_unescaped(Buffer *out, Text text, char introducer);

@@ -4,6 +4,7 @@
 
 #include "secrets/escapes.h"
 #include "secrets/names.h"
+#include "secrets/stems.h"
 
 #include <ctype.h>
 
@@ -86,7 +87,7 @@ static bool is_in_query(Text text, size_t start) {
 static bool field_is_sensitive(const FieldScan *scan, Text text, Span name) {
     Text written = text_slice(text, name.start, name.end);
     Buffer decoded = {0};
-    if (memchr(written.bytes, '%', written.length)) {
+    if (text_has_byte(written, '%')) {
         buffer_add_unescaped(&decoded, written, '%');
         written = buffer_text(&decoded);
     }
@@ -265,7 +266,8 @@ static void report_header(const FieldScan *scan, Text text, NamedValue header) {
 }
 
 void fields_scan_header(const FieldScan *scan, Header header) {
-    if (header_is_cookie(header.name) || header_is_sensitive(header.name))
+    if (header_is_cookie(header.name) || header_is_authorization(header.name) ||
+        header_is_sensitive(header.name))
         report_header(scan, header.value, (NamedValue){header.name, {0, header.value.length}});
 }
 
@@ -387,6 +389,12 @@ static void scan_parts(const FieldScan *scan, Text body) {
             report(scan, body, (NamedValue){name, {start, end}});
         at = next + delimiter.length;
     }
+}
+
+bool text_may_have_fields(Text text) {
+    bool may_have_password = text_has_byte(text, '@') && text_has_byte(text, '/') &&
+                             text_find(text, TEXT("://")) != TEXT_NOT_FOUND;
+    return may_have_password || text_has_sensitive_stem(text);
 }
 
 void fields_scan_text(const FieldScan *scan, Text text) {

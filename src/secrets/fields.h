@@ -32,6 +32,8 @@ typedef struct {
     void *context;
 } FieldScan;
 
+// False if a scan would find nothing. This is several times quicker.
+bool text_may_have_fields(Text text);
 void fields_scan_text(const FieldScan *scan, Text text);
 // Only what the header's name gives away. Its value may hold fields as any text does.
 void fields_scan_header(const FieldScan *scan, Header header);

@@ -10,7 +10,7 @@ typedef struct {
 } Learning;
 
 static bool learn_unescaped(Secrets *secrets, Text escaped, NamedValue field) {
-    if (!field.escapes || !memchr(escaped.bytes, field.escapes, escaped.length))
+    if (!field.escapes || !text_has_byte(escaped, field.escapes))
         return secrets_add_inferred(secrets, field.name, escaped);
     Buffer real = {0};
     buffer_add_unescaped(&real, escaped, field.escapes);
@@ -24,7 +24,7 @@ static bool learn_unescaped(Secrets *secrets, Text escaped, NamedValue field) {
 static bool learn_value(Secrets *secrets, Text written, NamedValue field) {
     if (!learn_unescaped(secrets, written, field))
         return false;
-    if (field.escapes != '%' || !memchr(written.bytes, '+', written.length))
+    if (field.escapes != '%' || !text_has_byte(written, '+'))
         return true;
     Buffer spaced = {0};
     for (size_t index = 0; index < written.length; index++)
@@ -46,7 +46,13 @@ static void scan_reading(const void *scan, Text text, Spans *unused) {
     fields_scan_text(scan, text);
 }
 
+static bool may_hold_secret(Text text) {
+    return text.length > 0 && (text_may_have_escapes(text) || text_may_have_fields(text));
+}
+
 bool secrets_learn_text(Secrets *secrets, Text text, TextKind kind) {
+    if (!may_hold_secret(text))
+        return true;
     Learning learning = {secrets};
     Spans none = {0};
     search_under_escapes(text, scan_reading, &(FieldScan){secrets, kind, learn_field, &learning}, &none);
@@ -60,8 +66,7 @@ bool secrets_learn_headers(Secrets *secrets, Headers headers) {
         Text value = headers.items[index].value;
         fields_scan_header(&scan, headers.items[index]);
         // A URL in a header, as in `location` or `link`, has a query or a password.
-        bool may_hold_url = value.length > 0 && (memchr(value.bytes, '=', value.length) ||
-                                                 memchr(value.bytes, '@', value.length));
+        bool may_hold_url = text_has_byte(value, '=') || text_has_byte(value, '@');
         if (may_hold_url && !header_is_cookie(headers.items[index].name) &&
             !secrets_learn_text(secrets, value, TEXT_DATA))
             return false;
@@ -84,7 +89,10 @@ Text message_text(const Message *message, Buffer *storage) {
 }
 
 bool secrets_learn_body(Secrets *secrets, const Message *message, int status) {
-    if (message->body.length == 0)
+    // A charset leaves ASCII as it is, but for UTF-16 and UTF-32, which put a NUL beside it, and ISO-2022-JP,
+    // which has escape sequences. Without those the bytes tell whether decoding is worth it.
+    Text bytes = message->body;
+    if (!may_hold_secret(bytes) && !text_has_byte(bytes, '\0') && !text_has_byte(bytes, '\x1B'))
         return true;
     Buffer storage = {0};
     Text text = message_text(message, &storage);

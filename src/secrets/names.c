@@ -1,9 +1,10 @@
 #include "secrets/names.h"
 
-#include "base/attributes.h"
+#include "secrets/stems.h"
 
 #include <ctype.h>
 
+// Each sensitive word needs a stem in stems.c.
 // These count at the end of a longer word too, as in PGPASSWORD and JSESSIONID.
 static const char *const sensitive_endings[] = {"password",  "passwd",    "passphrase", "secret",
                                                 "token",     "apikey",    "privatekey", "accesskey",
@@ -29,7 +30,8 @@ static const char *const descriptive_words[] = {
 
 static bool is_among(Text word, const char *const *list) {
     for (; *list; list++)
-        if (text_equals_ignoring_case(word, text_of(*list)))
+        if (word.length > 0 && (word.bytes[0] | ('a' - 'A')) == **list &&
+            text_equals_ignoring_case(word, text_of(*list)))
             return true;
     return false;
 }
@@ -40,35 +42,6 @@ static bool ends_in_one_of(Text word, const char *const *list) {
         if (word.length >= ending.length &&
             text_equals_ignoring_case(text_slice(word, word.length - ending.length, word.length), ending))
             return true;
-    }
-    return false;
-}
-
-#define STEM(first, second, third) ((first) << 16 | (second) << 8 | (third))
-
-// Every name in every exchange is looked at, and few have even a stem of a sensitive word.
-static bool has_sensitive_stem(Text name) {
-    uint32_t last_three = 0;
-    for (size_t index = 0; index < name.length; index++) {
-        unsigned char lower_case = (unsigned char)name.bytes[index] | 0x20;
-        last_three = (last_three << 8 | lower_case) & 0xFFFFFF;
-        switch (last_three) {
-        case STEM('p', 'a', 's'):
-        case STEM('e', 'c', 'r'):
-        case STEM('t', 'o', 'k'):
-        case STEM('k', 'e', 'y'):
-        case STEM('s', 'i', 'g'):
-        case STEM('r', 'e', 'd'):
-        case STEM('j', 'w', 't'):
-        case STEM('s', 'e', 's'):
-        case STEM('p', 'a', 't'):
-        case STEM('o', 't', 'p'):
-        case STEM('a', 'u', 't'):
-            return true;
-        default:
-            if ((last_three & 0xFFFF) == STEM(0, 'p', 'w'))
-                return true;
-        }
     }
     return false;
 }
@@ -135,7 +108,7 @@ bool name_is_descriptive(Text name) {
 }
 
 bool name_is_sensitive(Text name, NameKind kind) {
-    if (!has_sensitive_stem(name))
+    if (!text_has_sensitive_stem(name))
         return false;
     if (kind == NAME_OF_QUERY_FIELD && text_equals_ignoring_case(name, TEXT("sig")))
         return true;

@@ -253,7 +253,8 @@ bool session_conclude(Session *session, const Conclusion *conclusion, Outcome *o
     const Verdict *verdict = conclusion->verdict;
     outcome->status = verdict->status;
     bool went_wrong = status_is_red(verdict->status) || verdict->interrupted;
-    bool has_output = session->output.text.length > 0 || session->output.text.failed;
+    bool has_printed = session->output.text.length > 0 || session->output.text.failed;
+    bool has_output = has_printed && (went_wrong || conclusion->all_output);
     const LogEntry *entries[EXCHANGE_LOG_LIMIT + 1];
     size_t entry_count = went_wrong || conclusion->all_exchanges ? choose_exchanges(session, entries) : 0;
     if (verdict->status == STATUS_PASSED && !has_output && entry_count == 0 && verdict->warnings.count == 0 &&

@@ -13,11 +13,13 @@ typedef struct {
     RecentSecrets *others;    // what other tests may have left in that log; or NULL
     Remarks earlier_failures; // the messages of the attempts before this one
     Strings rerun_words;
-    bool all_exchanges; // even if it did not fail
+    // Whether these are wanted even if it did not fail.
+    bool all_output;
+    bool all_exchanges;
 } Conclusion;
 
 // Fills in the outcome's status, evidence, warnings, earlier failures and rerun words, masked, in its arena.
-// A test that passed and printed nothing costs next to nothing. False when memory runs out.
+// A test that passed, and of which nothing is shown, costs next to nothing. False when memory runs out.
 MUST_USE bool session_conclude(Session *session, const Conclusion *conclusion, Outcome *outcome);
 
 // The findings of a once-a-run hook, as one masked warning after `label`. NULL bytes if it has none, or if

@@ -118,6 +118,6 @@ static void finish(Report *report) {
     }
 }
 
-const Renderer html_renderer = {.finish = finish, .whole = true};
+const Renderer html_renderer = {.finish = finish, .whole = true, .holds_all_output = true};
 
 const Signature html_signatures[] = {{"<!DOCTYPE html>", "<title>snag: "}, {0}};

@@ -117,7 +117,7 @@ static void finish_lines(Report *report) {
     buffer_add_byte(report->out, '\n');
 }
 
-const Renderer jsonl_renderer = {.entry = add_line, .finish = finish_lines};
+const Renderer jsonl_renderer = {.entry = add_line, .finish = finish_lines, .holds_all_output = true};
 
 static void finish_document(Report *report) {
     const Entries *entries = &report->scoreboard->completed;
@@ -139,7 +139,7 @@ static void finish_document(Report *report) {
     buffer_add_byte(report->out, '\n');
 }
 
-const Renderer json_renderer = {.finish = finish_document, .whole = true};
+const Renderer json_renderer = {.finish = finish_document, .whole = true, .holds_all_output = true};
 
 const Signature json_signatures[] = {{"{\n  \"schema\": \"snag.run/", ""}, {0}};
 

@@ -158,6 +158,6 @@ static void finish(Report *report) {
     buffer_add_string(out, "</testsuites>\n");
 }
 
-const Renderer junit_renderer = {.finish = finish, .whole = true};
+const Renderer junit_renderer = {.finish = finish, .whole = true, .holds_all_output = true};
 
 const Signature junit_signatures[] = {{"<?xml ", "<testsuites name=\"snag\""}, {0}};

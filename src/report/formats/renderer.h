@@ -31,6 +31,7 @@ struct Renderer {
     void (*finish)(Report *report);
     bool whole; // it writes only at the end, and wants every entry kept until then
     bool needs_token;
+    bool holds_all_output; // also that of a test that passed, and without -v
 };
 
 // How a report in some format may begin. By this snag knows a stale report, which it may remove, from

@@ -172,6 +172,7 @@ static void finish(Report *report) {
     }
 }
 
-const Renderer teamcity_renderer = {.start = start, .entry = add_entry, .finish = finish};
+const Renderer teamcity_renderer = {
+    .start = start, .entry = add_entry, .finish = finish, .holds_all_output = true};
 
 const Signature teamcity_signatures[] = {{"##teamcity[", " flowId='snag-"}, {0}};

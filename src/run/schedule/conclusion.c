@@ -88,6 +88,7 @@ bool steps_conclude(const Run *run, const SuiteState *suite, const StepRunner *r
                              .others = suite->recent_secrets,
                              .earlier_failures = earlier_failures,
                              .rerun_words = run->options->rerun_words,
+                             .all_output = run->options->keep_all_output,
                              .all_exchanges = run->options->keep_all_exchanges};
     bool has_memory = !runner->hint.failed && !logs.text.failed;
     bool concluded = has_memory && session_conclude(runner->session, &conclusion, outcome);

@@ -35,6 +35,12 @@ def printed(project, script, *arguments, top="", files=None):
         "auth",
         "authorization",
         "password_confirmation",
+        "PW",
+        "passwd",
+        "signature",
+        "credential",
+        "clientSecret",
+        "apikey",
     ],
 )
 def test_a_member_with_a_sensitive_name_is_a_secret(project, server, name):
@@ -87,8 +93,17 @@ def test_a_member_that_describes_a_secret_is_none(project, server, name):
         response(json.dumps({"auth": [{"type": "a"}, SECRET]})),
         response(json.dumps({"credentials": {"url": f"https://files.test/a?sig={SECRET}"}})),
         response(json.dumps({"credentials": {"uri": f"postgres://shop:{SECRET}@db.test/shop"}})),
+        response(json.dumps({"database": f"postgres://shop:{SECRET}@db.test/shop"})),
+        response(json.dumps({"echo": {"Cookie": SECRET}})),
+        response('{"t\\u006fken": "' + SECRET + '"}'),
+        response(f"t%6Fken={SECRET}"),
+        response(f"&lt;t&#111;ken&gt;{SECRET}&lt;/t&#111;ken&gt;"),
+        response(
+            b'{"to\x1b(Jken": "' + SECRET.encode() + b'"}',
+            headers=["Content-Type: text/plain; charset=iso-2022-jp"],
+        ),
     ],
-    ids=range(19),
+    ids=range(25),
 )
 def test_whatever_a_response_names_is_a_secret_though_it_is_never_shown(project, server, reply):
     server.replies["/"] = reply

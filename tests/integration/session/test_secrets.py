@@ -228,3 +228,11 @@ def test_a_secret_url_is_masked_in_the_form_in_which_it_is_sent(project, server)
     url = f"http://127.1:{server.port}/old/../hooks/zebra"
     test = report(project, 'assert_ok(post(secret(read_text("u.txt"))).send());', files={"u.txt": url})
     assert not shows_any_of_it(test)
+
+
+@pytest.mark.parametrize("form", ["json", "jsonl", "junit", "teamcity", "html"])
+def test_a_format_that_holds_the_output_of_a_passing_test_gets_it_masked(project, form):
+    project.suite(t='print(`the code is ${secret("Zq81" + "x7Lw")}`);')
+    assert "the code is ***" in project.run("--format", form)
+    assert "the code is" not in project.run("--report", f"{form}:report")
+    assert "the code is ***" in project.read("report")

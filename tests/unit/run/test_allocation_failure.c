@@ -122,7 +122,8 @@ static size_t occurrences(const Buffer *text, const char *needle) {
 
 static int run_and_report(const Tests *tests) {
     ReportOptions report = {.format = FORMAT_JSONL};
-    RunOptions options = {.jobs = 1, .retries = 1, .memory_limit = DEFAULT_MEMORY_LIMIT};
+    RunOptions options = {
+        .jobs = 1, .retries = 1, .keep_all_output = true, .memory_limit = DEFAULT_MEMORY_LIMIT};
     Buffer error = {0};
     Reports *reports = reports_open(&report, &error);
     bool made = reports && run_tests(tests->items, tests->count, &options, reports, &error);
