@@ -52,13 +52,24 @@ static bool add_exported(const SuiteState *state, Vm *vm) {
     return state->exported.type != TYPE_MAP || vm_add_constants(vm, state->exported);
 }
 
+static bool add_own_layer(const VariableLayer *layer, Session *session) {
+    if (layer->map.type == TYPE_MAP)
+        return session_add_own_variables(session, layer->map);
+
+    Heap *heap = vm_heap(session_vm(session));
+    Value map = value_unit();
+    bool added = value_from_data(heap, &layer->table, &map) && session_add_own_variables(session, map);
+    value_release(heap, map);
+    return added;
+}
+
 bool suite_state_add_variables(const SuiteState *state, const Variables *own, Session *session) {
     Vm *vm = session_vm(session);
     if (!add_variables(&state->variables, vm) || !add_exported(state, vm) ||
         !add_variables(&state->overrides, vm))
         return false;
     for (size_t index = 0; own && index < own->count; index++)
-        if (!session_add_own_variables(session, own->layers[index].map))
+        if (!add_own_layer(&own->layers[index], session))
             return false;
     return true;
 }

@@ -13,7 +13,7 @@
 // One table of variables, with its ports filled in.
 typedef struct {
     Data table;
-    Value map; // the same, frozen
+    Value map; // the same, frozen; or unit if only one test has it
 } VariableLayer;
 
 typedef struct {

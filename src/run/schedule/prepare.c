@@ -38,8 +38,8 @@ static SuiteState *create_state(Preparer *preparer, const Suite *suite, SuiteSta
         inherit_services(state, retired);
 
     bool prepared = prepare_harnesses(preparer, state) && prepare_suite_settings(preparer, state) &&
-                    prepare_variables(preparer, state, suite->variables, NULL, &state->variables) &&
-                    prepare_variables(preparer, state, suite->overrides, NULL, &state->overrides);
+                    prepare_suite_variables(preparer, state, suite->variables, &state->variables) &&
+                    prepare_suite_variables(preparer, state, suite->overrides, &state->overrides);
     return prepared ? state : NULL;
 }
 
@@ -66,7 +66,7 @@ static bool prepare_test(Preparer *preparer, const PlannedTest *previous, Planne
     planned->suite = state;
     if (previous && previous->suite != state)
         previous = NULL;
-    return prepare_variables(preparer, state, test->variables, previous, &planned->variables) &&
+    return prepare_test_variables(preparer, state, previous, planned) &&
            prepare_test_settings(preparer, state, previous, planned);
 }
 

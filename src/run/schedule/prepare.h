@@ -1,5 +1,5 @@
 // Works out all that can be known before a run starts, so that a mistake stops it before anything has
-// happened, and so that an attempt has nothing to convert or copy.
+// happened, and so that attempts share what they have in common.
 #pragma once
 
 #include "run/run_state.h"

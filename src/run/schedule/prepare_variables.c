@@ -1,31 +1,51 @@
-// Turns tables of variables into the frozen maps that every attempt shares.
+// Turns tables of variables into the frozen maps that every attempt shares. A table that only one test has,
+// such as its case, is left for that test's attempts to convert, so that a long file of cases is not held
+// twice.
 #include "run/schedule/preparer.h"
 
-static bool prepare_layer(Preparer *preparer, SuiteState *state, const Layer *layer, VariableLayer *result) {
+static bool freeze_layer(Preparer *preparer, VariableLayer *layer) {
     Heap *heap = &preparer->run->frozen;
-    if (!expand_layer(preparer, state, layer, &result->table))
-        return false;
-    if (value_from_data(heap, &result->table, &result->map) && value_freeze(heap, result->map))
-        return true;
-    if (heap->fault == FAULT_DEPTH)
-        return fail_with(preparer->error, "a variable of %s is nested deeper than %d levels",
-                         state->suite->path, VALUE_DEPTH_LIMIT);
-    return out_of_memory(preparer);
+    bool frozen = value_from_data(heap, &layer->table, &layer->map) && value_freeze(heap, layer->map);
+    return frozen || out_of_memory(preparer);
 }
 
-bool prepare_variables(Preparer *preparer, SuiteState *state, Layers layers, const PlannedTest *previous,
-                       Variables *result) {
+static bool make_room(Preparer *preparer, Layers layers, Variables *result) {
     if (layers.count == 0)
         return true;
     *result = (Variables){ARENA_NEW(&preparer->run->arena, VariableLayer, layers.count), layers.count};
-    if (!result->layers)
-        return out_of_memory(preparer);
+    return result->layers || out_of_memory(preparer);
+}
+
+bool prepare_suite_variables(Preparer *preparer, SuiteState *state, Layers layers, Variables *result) {
+    if (!make_room(preparer, layers, result))
+        return false;
+    for (size_t index = 0; index < layers.count; index++) {
+        VariableLayer *layer = &result->layers[index];
+        if (!expand_layer(preparer, state, &layers.items[index], &layer->table) ||
+            !freeze_layer(preparer, layer))
+            return false;
+    }
+    return true;
+}
+
+bool prepare_test_variables(Preparer *preparer, SuiteState *state, const PlannedTest *previous,
+                            PlannedTest *planned) {
+    Layers layers = planned->test->variables;
+    if (!make_room(preparer, layers, &planned->variables))
+        return false;
+
     Layers earlier = previous ? previous->test->variables : (Layers){0};
     for (size_t index = 0; index < layers.count; index++) {
-        if (index < earlier.count && earlier.items[index].table == layers.items[index].table)
-            result->layers[index] = previous->variables.layers[index];
-        else if (!prepare_layer(preparer, state, &layers.items[index], &result->layers[index]))
+        VariableLayer *layer = &planned->variables.layers[index];
+        bool is_shared = index < earlier.count && earlier.items[index].table == layers.items[index].table;
+        if (is_shared) {
+            VariableLayer *original = &previous->variables.layers[index];
+            if (original->map.type != TYPE_MAP && !freeze_layer(preparer, original))
+                return false;
+            *layer = *original;
+        } else if (!expand_layer(preparer, state, &layers.items[index], &layer->table)) {
             return false;
+        }
     }
     return true;
 }

@@ -27,10 +27,12 @@ bool fail_without_harness(Preparer *preparer, const char *kind, const DataMember
 
 // prepare_variables.c
 
+MUST_USE bool prepare_suite_variables(Preparer *preparer, SuiteState *state, Layers layers,
+                                      Variables *result);
 // The cases of one test follow one another and have layers in common, which `previous` lets them share. It
 // may be NULL.
-MUST_USE bool prepare_variables(Preparer *preparer, SuiteState *state, Layers layers,
-                                const PlannedTest *previous, Variables *result);
+MUST_USE bool prepare_test_variables(Preparer *preparer, SuiteState *state, const PlannedTest *previous,
+                                     PlannedTest *planned);
 // The value that scripts will find under `name`, or NULL. `groups` are weakest first.
 const Data *variables_strongest(const Variables *groups, size_t count, const char *name);
 // Under --no-harness no port is chosen, so a placeholder that nothing replaced would reach the scripts.
