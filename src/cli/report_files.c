@@ -20,6 +20,7 @@ typedef struct {
     Arena arena;      // `failed` if the search is incomplete
     const char *kind; // of the input that was found, or NULL
     const char *path;
+    Table followed; // the files whose references were searched, by their file_identity
 } Search;
 
 // A NULL path is no file.
@@ -73,14 +74,54 @@ static void search_declared_inputs(Search *search, const Invocation *invocation,
     }
 }
 
+// False if it is no regular file, or has been read before.
+static bool read_once(Search *search, const char *path, Buffer *content) {
+    struct stat status;
+    if (!path || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    Text identity = file_identity(&search->arena, path);
+    if (!identity.bytes || table_get(&search->followed, identity))
+        return false;
+    if (!table_put(&search->followed, identity, search))
+        search->arena.failed = true;
+
+    Buffer ignored = {0};
+    bool was_read = !search->arena.failed && file_read(path, SOURCE_FILE_LIMIT, content, &ignored);
+    buffer_free(&ignored);
+    return was_read;
+}
+
+// A description or a schema may go on in other files. Whether it is JSON or YAML, their names follow a
+// `$ref`.
+static void search_references(Search *search, const char *path) {
+    Buffer content = {0};
+    const char *rest = read_once(search, path, &content) ? buffer_string(&content) : "";
+    while (!search->kind && (rest = strstr(rest, "$ref"))) {
+        rest += strlen("$ref");
+        rest += strspn(rest, "\"': \t\r\n");
+        Text name = text_trim((Text){rest, strcspn(rest, "\"'#,}\r\n")});
+        rest += name.length;
+        if (name.length == 0)
+            continue;
+
+        const char *target = arena_path(&search->arena, path_directory(text_of(path)), name);
+        consider(search, "referenced file", target);
+        search_references(search, target);
+    }
+    buffer_free(&content);
+}
+
 // As in `read_text("order.json")`.
 static void search_script_strings(Search *search, Inputs *inputs, Input *input) {
     const Script *script = input_script(inputs, input);
     Text directory = path_directory(text_of(input->path));
     for (size_t index = 0; script && index < script->mention_count; index++) {
         const Mention *mention = &script->mentions[index];
-        if (mention->kinds & MENTION_STRING)
-            consider(search, "data file", arena_path(&search->arena, directory, mention->name));
+        if (!(mention->kinds & MENTION_STRING))
+            continue;
+        const char *path = arena_path(&search->arena, directory, mention->name);
+        consider(search, "data file", path);
+        search_references(search, path);
     }
 }
 
@@ -108,6 +149,8 @@ static void search_mentioned_inputs(Search *search, Catalog *catalog) {
         Input *input = catalog->inputs.files.items[index];
         if (input->is_read)
             search_script_strings(search, &catalog->inputs, input);
+        else if (input->kind == INPUT_DESCRIPTION)
+            search_references(search, input->path);
     }
     for (size_t index = 0; index < catalog->loaded.count; index++) {
         const Manifest *manifest = catalog->loaded.items[index];
@@ -131,6 +174,7 @@ static bool check_file(const char *path, const Invocation *invocation, Catalog *
                   search.kind, search.path);
     else if (!complete)
         fail_out_of_memory(error);
+    table_free(&search.followed);
     arena_free(&search.arena);
     return complete && !search.kind;
 }

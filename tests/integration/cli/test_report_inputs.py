@@ -21,6 +21,9 @@ INPUTS = {
     "snapshots/suite/t/order.json": "snapshot",
     "data/order.json": "data file",
     "app.sh": "harness's file",
+    "api/paths.yaml": "referenced file",
+    "api/order.json": "referenced file",
+    "data/line.json": "referenced file",
 }
 
 
@@ -37,8 +40,11 @@ def rich(project):
         "parent.cfg": '[http]\nca_file = "ca.pem"',
         "cases.json": '[{"a": 1}]',
         "helpers.snag": "fn help() {}",
+        "api.json": '{"paths": {"/a": {"$ref": "api/paths.yaml#/a"}}}',
+        "api/paths.yaml": "a:\n  - $ref: paths.yaml\n  - { $ref: ./order.json }",
+        "data/order.json": '{"$ref":"line.json"}',
     }
-    top = 'extends = "parent.cfg"\nafter_each = "hook.txt"\n' + harness("sh app.sh; sleep 600")
+    top = 'extends = "parent.cfg"\nopenapi = "api.json"\nafter_each = "hook.txt"\n' + harness("sh app.sh; sleep 600")
     other = 'cases = "cases.json"\n[[test]]\nid = "other"\nfile = "other.txt"'
     project.suite(top, files, t='import "helpers" as h; read_text("data/order.json");', c=("", other))
     return project
