@@ -2,6 +2,8 @@
 
 #include "base/utf8.h"
 
+#include <ctype.h>
+
 #define SEARCH_MEMORY ((size_t)64 << 20)
 
 bool log_search_open(LogSearch *search, Text expression, Deadline deadline, Buffer *error) {
@@ -21,21 +23,46 @@ void log_search_close(LogSearch *search) {
     buffer_free(&search->error);
 }
 
-static void search_line(LogSearch *search) {
-    Text line = buffer_text(&search->line);
-    if (text_ends_with(line, TEXT("\r")))
-        line.length--;
-    Buffer repaired = {0};
-    buffer_add_repaired(&repaired, line);
+// Adds the line without the `ESC [ … m` that colour it.
+static void add_uncoloured(Buffer *out, Text line) {
+    for (size_t start; (start = text_find(line, TEXT("\033["))) != TEXT_NOT_FOUND;) {
+        buffer_add(out, text_slice(line, 0, start));
+        size_t end = start + strlen("\033[");
+        while (end < line.length && (isdigit((unsigned char)line.bytes[end]) || line.bytes[end] == ';'))
+            end++;
+        line = text_slice(line, end + 1, line.length);
+    }
+    buffer_add(out, line);
+}
+
+// `line` may hold any bytes.
+static void search_text(LogSearch *search, const Buffer *line) {
+    Text text = buffer_text(line);
+    if (text_ends_with(text, TEXT("\r")))
+        text.length--;
+    Buffer repaired = {.failed = line->failed};
+    buffer_add_repaired(&repaired, text);
 
     bool found = false;
-    bool has_memory = !search->line.failed && !repaired.failed;
-    if (!has_memory ||
+    if (repaired.failed ||
         !regex_matches(search->regex, &search->heap, buffer_text(&repaired), &found, &search->error))
         search->status = LOG_SEARCH_FAILED;
     else if (found)
         search->status = LOG_FOUND;
     buffer_free(&repaired);
+}
+
+// An expression is written for the words that a terminal shows, so a coloured line gets a second try.
+static void search_line(LogSearch *search) {
+    Text line = buffer_text(&search->line);
+    search_text(search, &search->line);
+    if (search->status != LOG_SEARCHING || text_find(line, TEXT("\033[")) == TEXT_NOT_FOUND)
+        return;
+
+    Buffer plain = {0};
+    add_uncoloured(&plain, line);
+    search_text(search, &plain);
+    buffer_free(&plain);
 }
 
 // An unfinished line is searched too, since a service may not end its last one until it has more to say.

@@ -91,6 +91,7 @@ def test_a_tcp_address_is_waited_for_and_the_services_share_temp(project):
         "echo ready on {port} >&2",
         r"printf 'ready on {port}\r\n'",
         "printf 'ready on {port}'",
+        r"printf '\033[1;32mready\033[0m on \033[36m{port}\033[m\n'",
         "printf 'rea'; sleep 0.1; echo dy on {port}",
         r"printf '\377 ready on {port}\n'",
         "seq 100000; echo ready on {port}; seq 100000",
