@@ -132,6 +132,15 @@ bool annotations_read(Annotations *annotations, Comment comment, const Document 
     return !script->arena->failed || fail_out_of_memory(script->error);
 }
 
+const CommentLine *annotations_find_first(Comment comment) {
+    for (size_t index = 0; index < comment.count; index++) {
+        Text text = comment.items[index].text;
+        if (text.bytes[0] == '@' && intended_annotation(text_slice(text, 1, text.length)))
+            return &comment.items[index];
+    }
+    return NULL;
+}
+
 void annotations_apply(const Annotations *annotations, Arena *arena, Test *test) {
     test->tags = strings_unite(arena, test->tags, annotations->tags);
     if (annotations->timeout > 0)

@@ -18,5 +18,7 @@ typedef struct {
 // `script` stands for the file: it takes the blame, and a path starts at its directory.
 MUST_USE bool annotations_read(Annotations *annotations, Comment comment, const Document *script,
                                Inputs *inputs);
+// The first line that is an annotation of snag's, or NULL.
+const CommentLine *annotations_find_first(Comment comment);
 // Adds the tags, and lets the settings replace the test's. The name and the cases are left to the caller.
 void annotations_apply(const Annotations *annotations, Arena *arena, Test *test);

@@ -266,6 +266,15 @@ static const char *find_passed_over(Strings paths, Arena *arena) {
     return first;
 }
 
+// The first script below the first of the paths, or NULL.
+static const char *find_script(Strings paths, Arena *arena) {
+    Buffer ignored = {0};
+    Strings files = {0};
+    bool searched = discover_manifests_and_scripts(text_of(paths.items[0]), arena, &files, &ignored);
+    buffer_free(&ignored);
+    return searched && files.count > 0 ? files.items[0] : NULL;
+}
+
 static bool fail_none_found(Strings paths, Arena *arena, Buffer *error) {
     buffer_add_string(error, "no suite files found (looked for suite.toml, snag.toml and *.snag.toml in ");
     for (size_t index = 0; index < paths.count; index++)
@@ -276,6 +285,12 @@ static bool fail_none_found(Strings paths, Arena *arena, Buffer *error) {
         buffer_printf(error,
                       "\nDid you mean `%s`? A manifest of any other name counts only if its path is given.",
                       passed_over);
+
+    const char *script = passed_over ? NULL : find_script(paths, arena);
+    if (script)
+        buffer_printf(
+            error, "\nA folder stands for the manifests in it. To run its scripts, name them, such as `%s`.",
+            script);
     return false;
 }
 

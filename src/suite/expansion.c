@@ -167,6 +167,16 @@ static const Input *add_inputs(Inputs *inputs, const Test *test) {
     return inputs->arena.failed ? NULL : input;
 }
 
+// With `/// @serial` in place of `//! @serial`, the test would run beside the others.
+static void warn_of_loose_annotation(Catalog *catalog, const Input *input) {
+    const CommentLine *line = input->script ? annotations_find_first(input->script->loose_lines) : NULL;
+    if (line)
+        catalog_warn(catalog,
+                     "%s, line %u: this annotation has no effect, since `///` is for the function below it; "
+                     "for the whole script, write `//!`",
+                     input->path, line->position.line);
+}
+
 bool expand_entry(Expansion *expansion, const Entry *entry) {
     const Document *manifest = &expansion->manifest->document;
     Inputs *inputs = &expansion->catalog->inputs;
@@ -184,6 +194,8 @@ bool expand_entry(Expansion *expansion, const Entry *entry) {
     Comment comment = input->script ? input->script->comment : (Comment){0};
     if (!annotations_read(&of_script, comment, &document, inputs))
         return false;
+
+    warn_of_loose_annotation(expansion->catalog, input);
 
     Split split = {entry, &document, entry->test};
     split.shared.tags = strings_unite(manifest->arena, entry->test.tags, entry->test.suite->tags);

@@ -256,6 +256,15 @@ static bool is_driven_from_outside(const Owner *owner) {
     return false;
 }
 
+static const char *advice_for_idle(const Owner *owner) {
+    if (owner->is_hook)
+        return "the hook has nothing else to run; call it from the top level";
+    if (owner->input->is_imported)
+        return "the script is listed as a test, and has nothing else to run; if it is only a module, end its "
+               "name in `.rhai`";
+    return "the script has nothing else to run; call it from the top level, or name it `fn test_NAME()`";
+}
+
 static const Flaw *find_idle_script(const Owner *owner) {
     const Script *script = owner->input->script;
     bool is_idle = script->top_level <= TOP_LEVEL_CONSTANTS ||
@@ -268,11 +277,7 @@ static const Flaw *find_idle_script(const Owner *owner) {
     for (size_t index = script->function_count; index-- > 0;)
         if (!is_referred_to(owner, &script->functions[index]))
             blamed = &script->functions[index];
-    return create_flaw(owner, blamed,
-                       owner->is_hook
-                           ? "the hook has nothing else to run; call it from the top level"
-                           : "the script has nothing else to run; call it from the top level, or name it "
-                             "`fn test_NAME()`");
+    return create_flaw(owner, blamed, advice_for_idle(owner));
 }
 
 const Flaw *find_flaw_in_test(Inputs *inputs, const Test *test) {

@@ -79,8 +79,10 @@ static void find_modules(Inputs *inputs, Input *input) {
         Buffer path = {0};
         if (module_locate(&path, input->path, text_of(names.items[index]))) {
             Input *module = find_or_add(inputs, arena_take_buffer(&inputs->arena, &path), INPUT_MODULE);
-            if (module)
+            if (module) {
+                module->is_imported = true;
                 input->modules[count++] = module;
+            }
         }
         if (path.failed)
             inputs->arena.failed = true;

@@ -29,6 +29,7 @@ typedef struct Input {
     uint32_t visit; // the last ScriptGroup that took it
     bool is_read;   // as a script
     bool is_tested; // it is some test's script
+    bool is_imported;
     bool is_judged; // as a hook
     const Flaw *flaw_as_hook;
     const Flaw *flaw_as_cleanup;

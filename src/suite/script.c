@@ -63,7 +63,8 @@ static bool has_word(Text source, Text word) {
 
 bool script_may_have_structure(Text source) {
     return has_word(source, TEXT("fn")) || has_word(source, TEXT("import")) ||
-           text_find(source, TEXT("//!")) != TEXT_NOT_FOUND;
+           text_find(source, TEXT("//!")) != TEXT_NOT_FOUND ||
+           text_find(source, TEXT("///")) != TEXT_NOT_FOUND;
 }
 
 static uint32_t arity_bit(uint32_t parameter_count) {
@@ -296,6 +297,23 @@ static Comment comment_of(Reader *reader, const DocLines *lines, size_t *next, c
     return copy_comment(reader->arena, &lines->items[first], *next - first, false);
 }
 
+static Comment loose_lines(Reader *reader, const Tree *tree) {
+    LIST(DocLine) loose = {0};
+    const Node *function = tree->functions;
+    for (size_t index = 0; index < tree->doc_lines.count; index++) {
+        DocLine line = tree->doc_lines.items[index];
+        while (function && is_before(function->position, line.subject))
+            function = function->next;
+        bool is_loose = !function || is_before(line.subject, function->position);
+        if (is_loose && !LIST_PUSH(&loose, line))
+            reader->scratch.failed = true;
+    }
+
+    Comment comment = copy_comment(reader->arena, loose.items, loose.count, false);
+    LIST_FREE(&loose);
+    return comment;
+}
+
 static bool ends_in_literal(const Node *function) {
     const Node *last = function->body->items;
     while (last && last->next)
@@ -372,6 +390,7 @@ static void read_tree(Reader *reader, const Tree *tree, Text source) {
     read_top_level(reader, tree->body);
     read_functions(reader, tree, source);
     script->comment = copy_comment(reader->arena, tree->doc_lines.items, tree->doc_lines.count, true);
+    script->loose_lines = loose_lines(reader, tree);
 
     // Any of its strings may be a piece of the code.
     for (size_t index = 0; script->computes_code && index < reader->strings.count; index++)

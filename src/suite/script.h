@@ -61,7 +61,8 @@ typedef struct {
     Strings imports;                 // as written, where that is a literal
     const ScriptFunction *functions; // in source order
     size_t function_count;
-    Comment comment; // the `//!` lines
+    Comment comment;     // the `//!` lines
+    Comment loose_lines; // the `///` lines that stand above no function
     TopLevel top_level;
     bool top_level_tests; // it asserts or sends
     bool functions_test;  // one of them does
@@ -69,7 +70,7 @@ typedef struct {
     bool computes_code;   // it gives that to `eval` or to `import`
 } Script;
 
-// Whether the text might define a function, import a module or have a `//!` comment. Far cheaper than
+// Whether the text might define a function, import a module or have annotations. Far cheaper than
 // reading it.
 bool script_may_have_structure(Text source);
 // `source` must be valid UTF-8, and is not kept. NULL when memory runs out.

@@ -204,3 +204,9 @@ def test_an_empty_selection_is_a_warning_unless_it_is_to_fail(tagged, command):
     tagged.run(command, "-t", "x", "-k", "ab", "--fail-on-empty", code=2)
     assert tagged.stderr == "Error: no tests selected (3 found), and --fail-on-empty is set\n"
     tagged.run(command, "--fail-on-empty")
+
+
+def test_a_folder_of_scripts_is_told_from_a_suite(project):
+    project.write("tests/a.snag", "")
+    project.run("tests", code=2)
+    assert project.stderr.endswith("To run its scripts, name them, such as `tests/a.snag`.\n")

@@ -297,3 +297,20 @@ def test_a_comment_left_open_is_an_error_at_its_start(project):
     assert "comment is never closed" in message
     assert "(line 2, position 3)" in message
     assert project.passes("/* a /* nested */ one */ print(1); /**/") == ["1"]
+
+
+@pytest.mark.parametrize(
+    "script", ["\n/// @serial\nassert(true);", "fn test_a() { }\n/// @skip why\nlet a = 1;\nfn test_b() { }"]
+)
+def test_an_annotation_above_no_function_gets_a_warning(project, script):
+    project.suite(t=script, other="/// @author a\nlet a = 1;\n/// @serial\nprivate fn test_a() { }")
+    project.listed()
+    assert project.stderr == (
+        "warning: t.snag, line 2: this annotation has no effect, since `///` is for the function below it; "
+        "for the whole script, write `//!`\n"
+    )
+
+
+def test_a_module_that_a_pattern_matches_is_told_how_to_stay_out(project):
+    project.suite('tests = ["*.snag"]', {"lib.snag": "fn help() { }"}, t='import "lib" as lib; lib::help();')
+    assert "if it is only a module, end its name in `.rhai`" in project.results(code=1)["lib"]["message"]
