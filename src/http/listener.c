@@ -420,6 +420,13 @@ int listener_port(const Listener *listener) {
     return ntohs(address.any.sa_family == AF_INET ? address.four.sin_port : address.six.sin6_port);
 }
 
+// A reply that was copied from a real response may have this header, which libmicrohttpd insists on writing.
+static bool is_length_of(Header header, Text body) {
+    char storage[INTEGER_TEXT_SIZE];
+    return text_equals_ignoring_case(header.name, TEXT("content-length")) &&
+           text_equals(header.value, integer_text((int64_t)body.length, storage));
+}
+
 static bool prepare_response(Listener *listener, Rule *rule, Buffer *error) {
     Headers headers = rule->given.headers;
     Text body = rule->given.body;
@@ -434,6 +441,8 @@ static bool prepare_response(Listener *listener, Rule *rule, Buffer *error) {
         return fail_out_of_memory(error);
     for (size_t index = 0; index < headers.count; index++) {
         Header header = headers.items[index];
+        if (is_length_of(header, body))
+            continue;
         // libmicrohttpd refuses an empty value, and to a client a space is the same.
         const char *value = header.value.length > 0 ? header.value.bytes : " ";
         if (MHD_add_response_header(rule->response, header.name.bytes, value) != MHD_YES)

@@ -454,7 +454,7 @@ static bool compare_nested(Comparison *comparison, const Path *path, Value actua
 static bool compare_received(Comparison *comparison, const Path *path, Value received, Value pattern) {
     Heap *heap = comparison->call->heap;
     Value map = value_unit();
-    bool compared = received_as_map(heap, received, &map) && compare(comparison, path, map, pattern);
+    bool compared = received_as_map(heap, received, pattern, &map) && compare(comparison, path, map, pattern);
     value_release(heap, map);
     return compared;
 }

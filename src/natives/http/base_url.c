@@ -1,6 +1,7 @@
 #include "natives/http/base_url.h"
 
 #include "natives/http/request.h"
+#include "wire/upgrade.h"
 
 bool call_find_base_url(Call *call, Value *base_url) {
     Value name = value_unit();
@@ -34,7 +35,7 @@ bool call_require_base_url(Call *call, const char *user, Arena *arena, Value *ba
         return false;
 
     Buffer cause = {0};
-    bool is_valid = url_parse(arena, NULL, text, url, &cause);
+    bool is_valid = url_parse(arena, NULL, url_with_http_scheme(arena, text), url, &cause);
     if (!is_valid)
         vm_throw(call->vm, "`base_url` is \"%s\": %s", text.bytes, error_message(&cause));
     buffer_free(&cause);

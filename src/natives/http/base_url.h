@@ -6,8 +6,8 @@
 
 // Gives the variable that is nearest to the running script, of any type; or unit.
 MUST_USE bool call_find_base_url(Call *call, Value *base_url);
-// The same, but it must be an http or https URL, which is read into the arena. `user` is what needs it, for
-// the error.
+// The same, but it must be an http, https, ws or wss URL, which is read into the arena. `user` is what needs
+// it, for the error.
 MUST_USE bool call_require_base_url(Call *call, const char *user, Arena *arena, Value *base_url, Url *url);
 
 // Gives the `base_url` that `url` is to be appended to, or unit if it does not begin with `/`.

@@ -245,8 +245,12 @@ static bool read_address(Call *call, Address *address) {
         return false;
 
     int64_t number = port && port->type == TYPE_INT ? port->integer : 0;
-    if (port && port->type == TYPE_STRING && !integer_parse(value_text(*port), &number))
-        return vm_throw(call->vm, "`port` of listen must be a number, not \"%s\"", port->string->bytes);
+    if (port && port->type == TYPE_STRING && !integer_parse(value_text(*port), &number)) {
+        bool is_placeholder = text_starts_with(value_text(*port), TEXT("{port"));
+        return vm_throw(call->vm, "`port` of listen must be a number, not \"%s\"%s", port->string->bytes,
+                        is_placeholder ? "; that is filled in only in the variables of a suite with a harness"
+                                       : "");
+    }
     if (number < 0 || number > HIGHEST_PORT)
         return vm_throw(call->vm, "`port` of listen must be from 0 to %d", HIGHEST_PORT);
     address->port = (int)number;
@@ -275,7 +279,7 @@ static bool open_inbox(Call *call, Inbox *inbox, Listening *shared, Address addr
     inbox->listener = listener_open(host, address.port, &shared->memory, cause);
     if (!inbox->listener) {
         const char *advice =
-            errno == EADDRINUSE ? "; tests that share a port need `parallel_safe = false`" : "";
+            errno == EADDRINUSE ? "; tests that share a port need `@serial` or `parallel_safe = false`" : "";
         return vm_throw(call->vm, "cannot listen on port %d of %s: %s%s", address.port, address.host,
                         error_message(cause), advice);
     }
@@ -367,8 +371,10 @@ static void add_what_came(Session *session, const Inbox *inbox, Buffer *out) {
 }
 
 static bool fail_to_come(Call *call, const Inbox *inbox, Value duration, Value pattern) {
+    // With a pattern, the others that came are beside the point.
+    bool is_further = inbox->taken.count > 0 && pattern.type == TYPE_UNIT;
     Buffer *message = failure_start(call);
-    buffer_printf(message, "no %srequest came to %s within %s", inbox->taken.count > 0 ? "further " : "",
+    buffer_printf(message, "no %srequest came to %s within %s", is_further ? "further " : "",
                   buffer_string(&inbox->url), duration.string->bytes);
     if (pattern.type != TYPE_UNIT) {
         buffer_add_string(message, " that matches ");
@@ -416,11 +422,9 @@ static const Native rows[] = {
      "The options are `port`, a number or a string, and `host`, an IP address or `\"localhost\"`."},
     {"url(listener: Listener) -> string", get_url, NATIVE_PROPERTY, "Its address, with no closing slash."},
     {"on(listener: Listener, method: string, path: string|Pattern|Fn, reply: map)", add_rule, NATIVE_ACTS,
-     "Adds a rule. The method may be `\"*\"`, and the path `regex(…)` or `anything()`. The reply has "
-     "`status`, "
-     "`headers`, `json` or `body`, `delay` and `times`. The first rule that matches and is not used up "
-     "answers. "
-     "A request that none answers gets 404, and fails the test at its end."},
+     "Adds a rule. The method may be `\"*\"`, and the path `regex(…)`, `anything()` or `one_of(…)`. The "
+     "reply has `status`, `headers`, `json` or `body`, `delay` and `times`. The first rule that matches and "
+     "is not used up answers. A request that none answers gets 404, and fails the test at its end."},
     {"next(listener: Listener, duration: string) -> ReceivedRequest", take_next, NATIVE_ACTS,
      "Takes the oldest request that is not taken yet, waiting that long for one. If none comes, it fails."},
     {"next(listener: Listener, duration: string, pattern: map|Pattern|Fn) -> ReceivedRequest", take_next,

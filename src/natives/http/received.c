@@ -96,7 +96,24 @@ static const struct {
     {"headers", read_headers}, {"json", read_json_or_unit},
 };
 
-bool received_as_map(Heap *heap, Value received, Value *result) {
+// Adds each header that the pattern names under the pattern's spelling too, or `Authorization: absent()`
+// would always fit.
+static bool add_spellings(Heap *heap, const ReceivedRequest *request, Value pattern, Map *parts) {
+    const Value *wanted = pattern.type == TYPE_MAP ? map_find_text(pattern.map, TEXT("headers")) : NULL;
+    if (!wanted || wanted->type != TYPE_MAP)
+        return true;
+
+    Map *headers = map_find_text(parts, TEXT("headers"))->map;
+    for (uint32_t index = 0; index < wanted->map->count; index++) {
+        const String *name = wanted->map->entries[index].key;
+        const Header *header = headers_find(request->message.headers, string_text(name));
+        if (header && !map_set_string(heap, headers, name->bytes, header->value))
+            return false;
+    }
+    return heap_charge(heap, wanted->map->count);
+}
+
+bool received_as_map(Heap *heap, Value received, Value pattern, Value *result) {
     if (!map_new(heap, COUNT_OF(pattern_parts), result))
         return false;
     for (size_t index = 0; index < COUNT_OF(pattern_parts); index++) {
@@ -108,7 +125,7 @@ bool received_as_map(Heap *heap, Value received, Value *result) {
         if (!map_set_text(heap, result->map, text_of(pattern_parts[index].key), part))
             return false;
     }
-    return true;
+    return add_spellings(heap, request_in(received), pattern, result->map);
 }
 
 static bool is_pattern_part(Text key) {

@@ -8,21 +8,28 @@
 #include "session/state.h"
 #include "wire/percent.h"
 
-enum { LOWEST_STATUS = 200, HIGHEST_STATUS = 599, SEARCH_MEMORY_LIMIT = 16 << 20 };
+enum { LOWEST_STATUS = 200, HIGHEST_STATUS = 599, PATH_LIMIT = 100, SEARCH_MEMORY_LIMIT = 16 << 20 };
+
+// With neither a text nor a regular expression, it is any path.
+typedef struct {
+    Buffer text;
+    Regex *regex;
+} Path;
 
 // Which requests a rule is for. It holds no script value, since the listener's thread applies it.
-
 typedef struct {
     Buffer method; // "*" is any
-    Buffer path;   // if it is empty and there is no regular expression, any
-    Regex *regex;
+    LIST(Path) paths;
 } Condition;
 
 static void free_condition(void *state) {
     Condition *condition = state;
+    for (size_t index = 0; index < condition->paths.count; index++) {
+        buffer_free(&condition->paths.items[index].text);
+        regex_free(condition->paths.items[index].regex);
+    }
+    LIST_FREE(&condition->paths);
     buffer_free(&condition->method);
-    buffer_free(&condition->path);
-    regex_free(condition->regex);
     free(condition);
 }
 
@@ -51,43 +58,74 @@ static bool regex_finds(const Regex *regex, Text path) {
     return searched && found;
 }
 
+static bool path_fits(const Path *wanted, Text path) {
+    if (wanted->regex)
+        return regex_finds(wanted->regex, path);
+    return wanted->text.length == 0 || is_same_path(buffer_text(&wanted->text), path);
+}
+
 static bool condition_holds(const void *state, const ReceivedRequest *request) {
     const Condition *condition = state;
     Text method = buffer_text(&condition->method);
     if (!text_is(method, "*") && !text_equals_ignoring_case(method, request->method))
         return false;
-    if (condition->regex)
-        return regex_finds(condition->regex, request->path);
-    return condition->path.length == 0 || is_same_path(buffer_text(&condition->path), request->path);
+    for (size_t index = 0; index < condition->paths.count; index++)
+        if (path_fits(&condition->paths.items[index], request->path))
+            return true;
+    return false;
 }
 
-static bool read_path(Call *call, Value path, Condition *condition) {
-    if (path.type == TYPE_STRING) {
-        if (path.string->bytes[0] != '/' || strchr(path.string->bytes, '?'))
-            return vm_throw(call->vm, "a rule's path must begin with `/` and have no query, but it is \"%s\"",
-                            path.string->bytes);
-        buffer_add(&condition->path, value_text(path));
-        return true;
-    }
-    if (path.type == TYPE_PATTERN && pattern_of(path)->kind == PATTERN_ANYTHING)
-        return true;
-    if (path.type != TYPE_PATTERN || pattern_of(path)->kind != PATTERN_REGEX)
-        return vm_throw(call->vm,
-                        "a rule's path must be a string, `regex(…)` or `anything()`, since the listener "
-                        "answers while the script is busy");
+static bool is_pattern(Value value, PatternKind kind) {
+    return value.type == TYPE_PATTERN && pattern_of(value)->kind == kind;
+}
 
-    Buffer *error = call_buffer(call);
-    condition->regex = regex_compile(call->heap, value_text(pattern_of(path)->argument), error);
-    return condition->regex || vm_throw_buffer(call->vm, error);
+static bool read_path(Call *call, Value given, Path *path) {
+    if (given.type == TYPE_STRING) {
+        if (given.string->bytes[0] != '/' || strchr(given.string->bytes, '?'))
+            return vm_throw(call->vm, "a rule's path must begin with `/` and have no query, but it is \"%s\"",
+                            given.string->bytes);
+        buffer_add(&path->text, value_text(given));
+        return !path->text.failed || heap_fail(call->heap, FAULT_MEMORY);
+    }
+    if (is_pattern(given, PATTERN_ANYTHING))
+        return true;
+    if (is_pattern(given, PATTERN_OF_TYPE) && text_is(value_text(pattern_of(given)->argument), "string"))
+        return true;
+    if (!is_pattern(given, PATTERN_REGEX))
+        return vm_throw(call->vm, "a rule's path must be a string, `regex(…)` or `anything()`, or `one_of` "
+                                  "those, since the listener answers while the script is busy");
+
+    Buffer error = {0};
+    path->regex = regex_compile(call->heap, value_text(pattern_of(given)->argument), &error);
+    if (!path->regex)
+        vm_throw_buffer(call->vm, &error);
+    buffer_free(&error);
+    return path->regex != NULL;
+}
+
+static bool add_path(Call *call, Value given, Condition *condition) {
+    if (!LIST_PUSH(&condition->paths, (Path){0}))
+        return heap_fail(call->heap, FAULT_MEMORY);
+    Path *path = &condition->paths.items[condition->paths.count - 1];
+    return read_path(call, given, path) && heap_charge(call->heap, 1 + (path->text.length / 16));
 }
 
 static bool read_condition(Call *call, Value method, Value path, Condition *condition) {
     if (!http_is_token(value_text(method)))
         return vm_throw(call->vm, "`%s` is not a valid HTTP method", method.string->bytes);
     buffer_add(&condition->method, value_text(method));
-    if (!read_path(call, path, condition))
-        return false;
-    return (!condition->method.failed && !condition->path.failed) || heap_fail(call->heap, FAULT_MEMORY);
+    if (condition->method.failed)
+        return heap_fail(call->heap, FAULT_MEMORY);
+    if (!is_pattern(path, PATTERN_ONE_OF))
+        return add_path(call, path, condition);
+
+    const Array *choices = pattern_of(path)->argument.array;
+    if (choices->count > PATH_LIMIT)
+        return vm_throw(call->vm, "a rule can have at most %d paths", PATH_LIMIT);
+    for (uint32_t index = 0; index < choices->count; index++)
+        if (!add_path(call, choices->items[index], condition))
+            return false;
+    return true;
 }
 
 // The reply

@@ -442,8 +442,7 @@ static const Native rows[] = {
      "The same, with a reason."},
     {"closed(socket: WebSocket, duration: string) -> map", await_close, NATIVE_ACTS,
      "Waits for the server's close, dropping the messages before it, and gives `#{ code, reason }`. It fails "
-     "if "
-     "the connection is dropped without one."},
+     "if the connection is dropped without one."},
 };
 
 const NativeTable websocket_natives = {"WebSocket", rows, COUNT_OF(rows)};

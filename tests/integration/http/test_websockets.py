@@ -282,3 +282,11 @@ def test_a_failure_shows_the_upgrade_and_the_latest_messages_masked(project, pee
     assert 'socket 1 sent: {"password":"***"} socket 1 received: {"token":"***"}' in " ".join(stdout.split())
     assert "7f3a9c" not in stdout
     assert "41c9d2" not in stdout
+
+
+def test_base_url_may_be_a_websocket_address(project, peer):
+    script = """
+        http_defaults(#{ bearer: "token-5e1f0a" });
+        let headers = get("/request").websocket().receive_json("30s").headers;
+        assert_eq(headers.authorization, "Bearer token-5e1f0a");"""
+    project.passes(script, "--var", "base_url=ws://" + peer.url.partition("://")[2])

@@ -273,3 +273,32 @@ def test_a_failure_shows_the_received_requests_masked_though_the_script_never_lo
             "detail": 'authorization: ***\ncontent-length: 46\n\n{"event":"paid","client_secret":"***"}',
         }
     ]
+
+
+def test_a_rule_can_have_several_paths(project):
+    script = """
+        inbox.on("GET", one_of(["/a", regex("^/b/")]), #{ status: 201 });
+        inbox.on("GET", of_type("string"), #{ status: 202 });
+        print(["/a", "/b/1", "/c"].map(|path| get(inbox.at(path)).send().status));
+        print(assert_throws(|| inbox.on("GET", one_of(["/a", |path| true]), #{})));"""
+    statuses, refusal = project.passes(OPEN + script)
+    assert statuses == "[201, 201, 202]"
+    assert "a rule's path must be a string, `regex(…)` or `anything()`, or `one_of` those" in refusal
+
+
+def test_a_reply_may_state_its_true_length(project):
+    script = """
+        inbox.on("GET", "/a", #{ body: "é", headers: #{ "Content-Length": 2 } });
+        assert_eq(get(inbox.at("/a")).send().text, "é");
+        inbox.on("GET", "/b", #{ body: "é", headers: #{ "Content-Length": 1 } });"""
+    assert "cannot send header `Content-Length` with that value (line 6," in project.fails(OPEN + script)
+
+
+def test_a_pattern_names_a_header_in_any_letter_case(project):
+    script = """
+        get(inbox.url).header("x-trace", "7").send();
+        let call = inbox.next("0s", #{ headers: #{ "X-Trace": "7", "X-Other": absent() } });
+        assert_matches(inbox.requests, [#{ headers: #{ "X-Trace": absent() } }]);"""
+    message = project.fails(OPEN + script)
+    assert "X-Trace" in message
+    assert "(line 6," in message
