@@ -22,7 +22,12 @@ typedef enum {
     CAUSE_UNKNOWN_FUNCTION, // its name; no function of it takes these arguments
     CAUSE_UNKNOWN_PROPERTY, // its name
     CAUSE_NOT_INDEXABLE,    // none
-    CAUSE_THROWN,           // the string that a native or a script threw
+
+    // Of natives.
+    CAUSE_UNEXPECTED_VALUE, // none; the first type is that of the value which an assertion refused
+    CAUSE_UNKNOWN_KEY,      // the segment of a dotted path
+    CAUSE_FAILED_REQUEST,   // its URL
+    CAUSE_ANSWER_NOT_TLS,   // the same, for a server that answered a handshake in plain text
 } CauseKind;
 
 typedef struct {

@@ -22,6 +22,8 @@ typedef struct {
     const char *subject;
     const char *first_type;
     const char *second_type;
+    const char *subject_begins;
+    const char *subject_holds;
     const char *line_begins; // the source line, after its indentation
     bool despite_advice;     // it is better than what the message suggests
     const char *hint;
@@ -64,26 +66,14 @@ static const Rule rules[] = {
      .hint = "the value before the dot is null or missing; `field(value, \"a.b\")` names a missing key"},
     {CAUSE_UNKNOWN_PROPERTY, "length", .hint = "use `.len()`"},
     {CAUSE_NOT_INDEXABLE, .first_type = "Response", .hint = use_member},
-};
-
-// A native throws a string, which a script may catch and throw again, so that string is all there is to go
-// by. A rule fits if the string's first line has all of the parts that it gives.
-typedef struct {
-    const char *begins;
-    const char *holds;
-    const char *ends;
-    const char *hint;
-} ThrownRule;
-
-static const ThrownRule thrown_rules[] = {
-    {"assertion failed: ", .ends = ", got Response", .hint = use_member},
-    {"no key `$` in path `$", .hint = use_dots},
-    {"no key `", "]` in path `", .hint = use_dots},
-    {"request failed: ", " ${",
+    {CAUSE_UNEXPECTED_VALUE, .first_type = "Response", .hint = use_member},
+    {CAUSE_UNKNOWN_KEY, "$", .hint = use_dots},
+    {CAUSE_UNKNOWN_KEY, .subject_holds = "[", .hint = use_dots},
+    {CAUSE_FAILED_REQUEST, .subject_holds = "${",
      .hint = "`${…}` is filled in only between backticks, not between double quotes"},
-    {"request failed: ", " {",
+    {CAUSE_FAILED_REQUEST, .subject_begins = "{",
      .hint = "a variable goes into text between backticks, as in `${base_url}/orders`"},
-    {"request failed: ", "wrong version number", .hint = "the server does not answer in TLS; try http://"},
+    {CAUSE_ANSWER_NOT_TLS, .hint = "the server does not answer in TLS; try http://"},
 };
 
 static bool kind_fits(CauseKind wanted, CauseKind kind) {
@@ -103,19 +93,15 @@ static bool rule_fits(const Rule *rule, const Slip *slip) {
         return false;
     if (rule->subject && !text_is(cause->subject, rule->subject))
         return false;
+    if (rule->subject_begins && !text_starts_with(cause->subject, text_of(rule->subject_begins)))
+        return false;
+    if (rule->subject_holds && text_find(cause->subject, text_of(rule->subject_holds)) == TEXT_NOT_FOUND)
+        return false;
     if (rule->first_type && !is_type(cause->first_type, rule->first_type))
         return false;
     if (rule->second_type && !is_type(cause->second_type, rule->second_type))
         return false;
     return !rule->line_begins || text_starts_with(text_trim(slip->source_line), text_of(rule->line_begins));
-}
-
-static bool thrown_rule_fits(const ThrownRule *rule, Text line) {
-    if (!text_starts_with(line, text_of(rule->begins)))
-        return false;
-    if (rule->holds && text_find(line, text_of(rule->holds)) == TEXT_NOT_FOUND)
-        return false;
-    return !rule->ends || text_ends_with(line, text_of(rule->ends));
 }
 
 static Text text_before(Text text, Text end) {
@@ -193,16 +179,6 @@ static void add_call_hint(Buffer *out, const Library *library, const Cause *caus
         add_signatures(out, overloads);
 }
 
-static void add_thrown_hint(Buffer *out, Text thrown) {
-    Text line = text_before(thrown, TEXT("\n"));
-    for (size_t index = 0; index < COUNT_OF(thrown_rules); index++) {
-        if (thrown_rule_fits(&thrown_rules[index], line)) {
-            buffer_add_string(out, thrown_rules[index].hint);
-            return;
-        }
-    }
-}
-
 // A script that no manifest uses is a suite of its own.
 static bool lacks_manifest(const Suite *suite) {
     return text_ends_with(text_of(suite->path), TEXT(".snag"));
@@ -217,9 +193,7 @@ void buffer_add_hint(Buffer *out, const Library *library, const Slip *slip) {
     }
 
     const Cause *cause = &slip->cause;
-    if (cause->kind == CAUSE_THROWN)
-        add_thrown_hint(out, cause->subject);
-    else if (cause->kind == CAUSE_UNKNOWN_FUNCTION)
+    if (cause->kind == CAUSE_UNKNOWN_FUNCTION)
         add_call_hint(out, library, cause);
     else if (cause->kind == CAUSE_UNKNOWN_PROPERTY && is_type(cause->first_type, "Response"))
         add_response_members(out);

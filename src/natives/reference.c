@@ -50,9 +50,7 @@ static void add_row(Buffer *out, const Native *row) {
     add_cell_text(out, row->description);
     if (row->flags & NATIVE_WRITES)
         buffer_add_string(out, " *In place.*");
-    if (row->flags & NATIVE_PROPERTY_ONLY)
-        buffer_add_string(out, " *A property: no parentheses.*");
-    else if (row->flags & NATIVE_PROPERTY)
+    if (row->flags & NATIVE_PROPERTY)
         buffer_add_string(out, " *Also a property.*");
     buffer_add_string(out, " |\n");
 }

@@ -1,35 +1,23 @@
 // Walks calls and chains.
 #include "lang/check/walker.h"
 
-Natives natives_for(const Walker *walker, const Node *call) {
-    Natives natives = {.intrinsic = INTRINSIC_NONE};
+Intrinsic intrinsic_of(const Node *call) {
     if (call->path)
-        return natives;
+        return INTRINSIC_NONE;
+    return intrinsic_find(call->name->text, call->kind == NODE_METHOD ? call->count + 1 : call->count);
+}
 
-    Text name = call->name->text;
-    uint32_t count = call->kind == NODE_METHOD ? call->count + 1 : call->count;
-    natives.intrinsic = intrinsic_find(name, count);
-    natives.exist = natives.intrinsic != INTRINSIC_NONE;
-    if (natives.exist || outline_function(walker->outline, name, call->count))
-        return natives;
-
-    for (const Overload *row = library_find(walker->callables.library, name); row; row = row->next) {
-        if (row->parameter_count != count || row->flags & NATIVE_PROPERTY_ONLY)
-            continue;
-        natives.common_flags = natives.exist ? natives.common_flags & row->flags : row->flags;
-        natives.exist = true;
-        natives.flags |= row->flags;
-        natives.result_types |= row->result_types;
-        natives.has_message |= row->has_message;
-        for (uint32_t index = 0; index < count; index++)
-            natives.parameter_types[index] |= row->parameter_types[index];
-    }
-    return natives;
+Natives natives_for(const Walker *walker, const Node *call) {
+    if (intrinsic_of(call))
+        return (Natives){.exist = true};
+    if (outline_function(walker->outline, call->name->text, call->count))
+        return (Natives){0};
+    return natives_in(walker->callables.library, call);
 }
 
 // `index` counts a method's receiver as 0.
 static Destination destination_of_argument(const Walker *walker, const Natives *natives, uint32_t index) {
-    bool has_signature = natives->exist && !natives->intrinsic;
+    bool has_signature = natives->result_types != 0;
     if (has_signature && !(natives->parameter_types[index] & walker->request_types))
         return VALUE_REFUSED;
     return VALUE_KEPT;
@@ -39,7 +27,7 @@ static Destination destination_of_argument(const Walker *walker, const Natives *
 // in `post(url).send(body)`. The native that does take those, for a WebSocket, is then not the one that is
 // meant.
 static bool miscalls_request(const Walker *walker, const Node *previous, const Node *method) {
-    if (previous->kind != NODE_CALL && previous->kind != NODE_METHOD)
+    if (!node_is_call(previous))
         return false;
     Natives before = natives_for(walker, previous);
     Natives natives = natives_for(walker, method);
@@ -56,7 +44,7 @@ static bool miscalls_request(const Walker *walker, const Node *previous, const N
 // `previous` is the link before it, or the root of its chain.
 static Natives natives_for_method(const Walker *walker, const Node *previous, const Node *method) {
     if (miscalls_request(walker, previous, method))
-        return (Natives){.intrinsic = INTRINSIC_NONE};
+        return (Natives){0};
     return natives_for(walker, method);
 }
 
@@ -142,7 +130,8 @@ static void walk_arguments(Walker *walker, const Node *call, const Natives *nati
 }
 
 // Intrinsics are the built-ins that reach into the VM. Each makes some names or calls impossible to follow.
-static void note_intrinsic(Walker *walker, const Node *call, Intrinsic intrinsic) {
+static void note_intrinsic(Walker *walker, const Node *call) {
+    Intrinsic intrinsic = intrinsic_of(call);
     const Node *first = call->items;
     if (intrinsic == INTRINSIC_CALL) {
         add_use(walker, (Use){.kind = USE_POINTER_CALL});
@@ -197,8 +186,8 @@ static void note_call(Walker *walker, const Node *call, const Node *whole, const
 
     if (call->path)
         add_module_use(walker, call, USE_MODULE_CALL);
-    else if (natives->intrinsic)
-        note_intrinsic(walker, call, natives->intrinsic);
+    else if (intrinsic_of(call))
+        note_intrinsic(walker, call);
     else
         add_use(walker, (Use){.kind = is_method ? USE_METHOD : USE_CALL,
                               .early_exit = is_failing_exit ? EARLY_EXIT_NONE : early_exit_of(natives->flags),

@@ -1,4 +1,6 @@
-// Decides which uses are mistakes in a scope, and reports each of them once.
+// Decides which uses are mistakes in a scope.
+#include "lang/check/checker.h"
+
 #include "lang/check/state.h"
 
 Checker *checker_create(const CheckerOptions *options) {
@@ -61,16 +63,6 @@ void checker_assume(Checker *checker, const CheckScope *common) {
     }
 }
 
-void add_mistake(Checker *checker, Use *use, Severity severity) {
-    if (severity == SEVERITY_ERROR)
-        checker->has_error = true;
-    if (use->reported[severity] || use->reported[SEVERITY_ERROR])
-        return;
-    use->reported[severity] = true;
-    if (!LIST_PUSH(&checker->mistakes, (Mistake){use, severity}))
-        checker->arena.failed = true;
-}
-
 // Whether a function is called only inside `try`. Its errors may then be what the `try` is there for.
 static bool is_only_tried(const Checker *checker, const Routine *routine) {
     return routine->name && !routine_is_step(checker, routine) &&
@@ -79,7 +71,7 @@ static bool is_only_tried(const Checker *checker, const Routine *routine) {
 }
 
 // Queues a warning for each mistaken one of the uses that are alike, and returns whether all are mistaken.
-// report_mistake drops the warning of any that follow_steps then finds to be an error.
+// mistakes.c drops the warning of any that follow_steps then finds to be an error.
 static bool warn_of_lookup(Checker *checker, Use *lookup) {
     bool all_are_mistaken = true;
     for (Use *use = lookup; use; use = use->next_alike) {
@@ -110,71 +102,6 @@ static void find_mistakes(Checker *checker, Outline *file) {
     }
 }
 
-// For a file that is missing or does not compile.
-static void report_failure(Checker *checker, Outline *file, Severity severity) {
-    if (file->failure_reported[severity] || file->failure_reported[SEVERITY_ERROR])
-        return;
-    file->failure_reported[severity] = true;
-    const ScriptFailure *failure = &file->failure;
-    checker->options.report(checker->options.host,
-                            &(Finding){severity,
-                                       failure->message,
-                                       {file->path, failure->position, failure->source_line},
-                                       failure->cause});
-}
-
-static void report_mistake(Checker *checker, Mistake mistake) {
-    const Use *use = mistake.use;
-    Outline *file = use->routine->outline;
-    if (mistake.severity == SEVERITY_WARNING && use->reported[SEVERITY_ERROR])
-        return;
-    // An import of a file that does not compile is shown as that file's own error.
-    if (use->import && use->import->module) {
-        report_failure(checker, use->import->module, mistake.severity);
-        return;
-    }
-
-    size_t earlier = file->report_count[mistake.severity]++;
-    if (earlier > REPORT_LIMIT)
-        return;
-    Finding finding = {.severity = mistake.severity, .place.file = file->path};
-    Buffer message = {0};
-    if (earlier == REPORT_LIMIT) {
-        buffer_printf(&message, "Only the first %d %ss in this file are shown", REPORT_LIMIT,
-                      mistake.severity == SEVERITY_ERROR ? "error" : "warning");
-    } else {
-        finding.place.position = use->position;
-        finding.place.source_line = source_line(file->source, use->position.line);
-        finding.cause = explain(checker, use, &message);
-        buffer_printf(&message, " (line %u, position %u)", use->position.line, use->position.column);
-    }
-    finding.message = buffer_text(&message);
-    checker->arena.failed |= message.failed;
-    if (!message.failed)
-        checker->options.report(checker->options.host, &finding);
-    buffer_free(&message);
-}
-
-static int compare_numbers(size_t left, size_t right) {
-    if (left == right)
-        return 0;
-    return left < right ? -1 : 1;
-}
-
-// By file, and then by place in it.
-static int compare_mistakes(const void *left_mistake, const void *right_mistake) {
-    const Use *left = ((const Mistake *)left_mistake)->use;
-    const Use *right = ((const Mistake *)right_mistake)->use;
-    int order = compare_numbers(left->routine->outline->order, right->routine->outline->order);
-    if (order == 0)
-        order = compare_numbers(left->position.line, right->position.line);
-    if (order == 0)
-        order = compare_numbers(left->position.column, right->position.column);
-    if (order == 0)
-        order = compare_numbers(left->kind, right->kind);
-    return order;
-}
-
 bool checker_check(Checker *checker, const CheckScope *scope) {
     if (!scope_enter(checker, scope))
         return false;
@@ -194,10 +121,7 @@ bool checker_check(Checker *checker, const CheckScope *scope) {
     if (may_have_errors)
         follow_steps(checker, true);
 
-    if (checker->mistakes.count > 1)
-        qsort(checker->mistakes.items, checker->mistakes.count, sizeof(Mistake), compare_mistakes);
-    for (size_t index = 0; index < checker->mistakes.count; index++)
-        report_mistake(checker, checker->mistakes.items[index]);
+    report_mistakes(checker);
     return !checker->has_error;
 }
 

@@ -9,11 +9,11 @@
 // that spoils a test's verdict, such as a request that is never sent. walker.h describes this half.
 //
 // Second, the caller describes each *scope*: what one VM would be given, and the *steps* that it would run in
-// turn, such as a hook, then the test's body, then its `fn teardown()`. scope.c gathers the outlines, and
+// turn, such as a hook, then the test's body, then its `fn teardown()`. gather.c finds the outlines, and
 // lookup.c says of each use whether it is valid there. One that is not is a *mistake*, and checker.c queues a
 // warning. reach.c then follows the steps through their calls, and makes an error of each mistake that no
-// passing run could avoid. explain.c finds the words. Take this test, in a scope with the constant
-// `base_url`:
+// passing run could avoid. mistakes.c reports them, in the words of explain.c. Take this test, in a scope
+// with the constant `base_url`:
 //
 //     fn api(path) { get(base_url + path) }   // the read of `base_url` is valid in this scope
 //     if slow { sleeep(1); }                  // `slow` is an error; `sleeep` may not be reached: a warning
@@ -23,53 +23,7 @@
 // answer is open, as after `eval`, nothing is said.
 #pragma once
 
-#include "lang/compile/cache.h"
-
-typedef struct Checker Checker;
-
-typedef enum { SEVERITY_WARNING, SEVERITY_ERROR, SEVERITY_COUNT } Severity;
-
-typedef struct {
-    Severity severity;
-    Text message;
-    SourcePlace place; // its line is 0 if the finding is about the whole file
-    Cause cause;
-} Finding;
-
-typedef struct {
-    ProgramCache *programs;
-    // The host class of requests, which are inert until they are sent, and what to say of one that never is.
-    const char *inert_class;
-    const char *inert_message;
-    // Gets each finding once, however many scopes its file is in. The texts last only for the call.
-    void (*report)(void *host, const Finding *finding);
-    void *host;
-} CheckerOptions;
-
-// One call of vm_run or vm_run_function. A step *halts* if it ends itself and the steps after it without
-// failing, as `skip()` does.
-typedef struct {
-    const char *script;
-    const char *function; // to run in place of the script's body if it exists, or NULL
-    bool cleans_up;       // it runs even after a halt
-} CheckStep;
-
-typedef struct {
-    const char *const *items;
-    size_t count;
-} CheckScripts;
-
-// What one VM is given and runs. The paths must outlive the checker.
-typedef struct {
-    const Table *const *constants; // sets of names
-    size_t constant_count;
-    CheckScripts exporters; // whose top-level variables are constants here too
-    CheckScripts scripts;   // that share their functions; the later wins
-    const CheckStep *steps; // in order, each of one of `scripts`
-    size_t step_count;
-    const char *subject; // the test's own script, as opposed to its hooks; or NULL
-    bool may_be_halted;  // before the first step
-} CheckScope;
+#include "lang/check/terms.h"
 
 // NULL when memory runs out.
 Checker *checker_create(const CheckerOptions *options);

@@ -105,8 +105,7 @@ static Arities arities_in(const Outline *outline, const Use *use) {
 static Arities native_arities(const Library *library, const Use *use) {
     Arities arities = 0;
     for (const Overload *row = library_find(library, use->name->text); row; row = row->next)
-        if (!(row->flags & NATIVE_PROPERTY_ONLY))
-            arities |= arity_bit(row->parameter_count);
+        arities |= arity_bit(row->parameter_count);
     for (uint32_t count = 0; count <= NATIVE_PARAMETER_LIMIT; count++)
         if (intrinsic_find(use->name->text, count))
             arities |= arity_bit(count);

@@ -45,7 +45,7 @@ static void walk_alternatives(Walker *walker, const Node *node, Destination dest
 static bool has_items(const Node *sequence) {
     if (sequence->kind == NODE_ARRAY)
         return sequence->count > 0;
-    if (sequence->kind != NODE_BINARY || sequence->count != 1)
+    if (!node_is_range(sequence))
         return false;
 
     const Node *from = sequence->value;
@@ -54,7 +54,7 @@ static bool has_items(const Node *sequence) {
         return false;
     if (sequence->operation == OPERATOR_RANGE)
         return from->integer < to->integer;
-    return sequence->operation == OPERATOR_INCLUSIVE_RANGE && from->integer <= to->integer;
+    return from->integer <= to->integer;
 }
 
 // Whether its body is sure to run at least once.
@@ -124,12 +124,12 @@ static void walk_jump(Walker *walker, const Node *node) {
 // `item in container` evaluates the container first; all other operators go from left to right.
 static void walk_operation(Walker *walker, const Node *node) {
     bool conditional = walker->flow.conditional;
-    if (!tests_membership(node))
+    if (!operator_tests_membership(node->operation))
         walk_node(walker, node->value, VALUE_KEPT);
     walker->flow.conditional |= operator_short_circuits(node->operation);
     for (const Node *operand = node->items; operand; operand = operand->next)
         walk_node(walker, operand->value, VALUE_KEPT);
-    if (tests_membership(node)) {
+    if (operator_tests_membership(node->operation)) {
         walk_node(walker, node->value, VALUE_KEPT);
         walk_membership(walker, node);
     }

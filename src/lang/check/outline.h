@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/list.h"
-#include "lang/check/checker.h"
+#include "lang/check/terms.h"
 
 typedef struct Outline Outline;
 typedef struct Routine Routine;
@@ -191,8 +191,6 @@ struct Outline {
     size_t order; // among the files of that scope
 };
 
-// Reads a program that has compiled. Running out of memory sets the arena's `failed`.
-void outline_read(Outline *outline, const Program *program, const CheckerOptions *options, Arena *arena);
 void outline_free(Outline *outline);
 
 Role use_role(const Use *use);

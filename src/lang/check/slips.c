@@ -114,7 +114,7 @@ void note_unused_variable(Walker *walker, const Declaration *variable, bool at_t
 static bool may_be_flag(const Walker *walker, const Node *property) {
     const Overload *row = library_find(walker->callables.library, property->name->text);
     for (; row; row = row->next)
-        if (row->flags & (NATIVE_PROPERTY | NATIVE_PROPERTY_ONLY) && row->result_types != 1U << TYPE_BOOL)
+        if (row->flags & NATIVE_PROPERTY && row->result_types != 1U << TYPE_BOOL)
             return false;
     return true;
 }
@@ -126,7 +126,7 @@ static bool is_check(const Walker *walker, const Node *node) {
     if (final_call_of(node))
         return true;
     if (node->kind == NODE_CHAIN) {
-        const Node *last = last_item_of(node);
+        const Node *last = node_last_item(node);
         return last->kind == NODE_PROPERTY && may_be_flag(walker, last);
     }
     if (node->kind != NODE_BINARY && node->kind != NODE_UNARY)
@@ -134,15 +134,15 @@ static bool is_check(const Walker *walker, const Node *node) {
 
     // `attempt() || true` says in so many words that the result does not matter.
     Operator operation = node->operation;
-    if (operation == OPERATOR_OR && last_item_of(node)->value->constant)
+    if (operation == OPERATOR_OR && node_last_item(node)->value->constant)
         return false;
     bool is_logical = operation == OPERATOR_AND || operation == OPERATOR_OR || operation == OPERATOR_NOT;
-    return operator_compares(operation) || is_logical || tests_membership(node);
+    return operator_compares(operation) || is_logical || operator_tests_membership(node->operation);
 }
 
 // The name of the built-in that works out the check, which a script may redefine. NULL if there is none.
 static const Name *predicate_of(Walker *walker, const Node *check) {
-    if (tests_membership(check))
+    if (operator_tests_membership(check->operation))
         return name_from_text(walker, TEXT("contains"));
     const Node *call = final_call_of(check);
     return call ? name_of(walker, call->name) : NULL;
@@ -280,8 +280,7 @@ void note_operation(Walker *walker, const Node *binary) {
     if (operand->operation == OPERATOR_COALESCE)
         note_test_for_unit(walker, binary->value);
 
-    bool is_equality = operand->operation == OPERATOR_EQUAL || operand->operation == OPERATOR_NOT_EQUAL;
-    if (!is_equality)
+    if (!operator_tests_equality(operand->operation))
         return;
     note_equality(walker, binary->value, operand->value);
     if (operand->asserted) {
@@ -310,7 +309,7 @@ void note_assertion(Walker *walker, const Node *call, const Node *receiver, cons
 
     // As in `assert_ne(value, ())` or `value.assert_ne(())`.
     const Node *first = call->kind == NODE_CALL ? call->items : receiver;
-    const Node *last = last_item_of(call);
+    const Node *last = node_last_item(call);
     if (first && last && !natives->has_message)
         note_equality(walker, first, last);
 }
@@ -329,11 +328,11 @@ static bool may_handle_error(const Walker *walker, const Node *node) {
         return false;
     if (node->kind == NODE_THROW || leaves_trace(node))
         return true;
-    if (node->kind == NODE_CALL || node->kind == NODE_METHOD) {
+    if (node_is_call(node)) {
         Natives natives = natives_for(walker, node);
         unsigned effects = NATIVE_ASSERTS | NATIVE_ACTS | NATIVE_WRITES | NATIVE_ENDS;
         bool prints = text_is(node->name->text, "print") || text_is(node->name->text, "debug");
-        if (!natives.exist || natives.intrinsic || (natives.flags & effects && !prints))
+        if (!natives.exist || intrinsic_of(node) || (natives.flags & effects && !prints))
             return true;
     }
     for (const Node *item = node->items; item; item = item->next)
@@ -343,7 +342,7 @@ static bool may_handle_error(const Walker *walker, const Node *node) {
 }
 
 bool note_try(Walker *walker, const Node *node) {
-    const Node *last = last_item_of(node->body);
+    const Node *last = node_last_item(node->body);
     if (!last)
         return false;
     bool is_handled = may_handle_error(walker, node->value);
@@ -351,10 +350,11 @@ bool note_try(Walker *walker, const Node *node) {
     // A `catch` that does not look at the error cannot tell the `fail` from the error that was expected.
     bool ends_in_fail = last->kind == NODE_CALL && natives_for(walker, last).flags & NATIVE_FAILS;
     bool looks_at_error = node->items && is_handled;
-    if (ends_in_fail && !looks_at_error) {
-        add_use(walker, (Use){.kind = USE_SWALLOWED_FAIL,
-                              .position = last->position,
-                              .name = name_of(walker, last->name)});
+    // A `throw` may also be a way to leave the block, so it counts only if nothing at all comes of it.
+    bool throws_in_vain = last->kind == NODE_THROW && node->body->count > 1 && !node->value->items;
+    if ((ends_in_fail && !looks_at_error) || throws_in_vain) {
+        const Name *name = ends_in_fail ? name_of(walker, last->name) : name_from_text(walker, TEXT("throw"));
+        add_use(walker, (Use){.kind = USE_SWALLOWED_FAIL, .position = last->position, .name = name});
         return false;
     }
 

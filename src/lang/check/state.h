@@ -39,7 +39,7 @@ struct Checker {
     bool has_error;
 };
 
-// scope.c
+// gather.c
 // False when memory runs out.
 MUST_USE bool scope_enter(Checker *checker, const CheckScope *scope);
 
@@ -75,6 +75,10 @@ bool follow_steps(Checker *checker, bool finds_errors);
 // explain.c
 Cause explain(const Checker *checker, const Use *use, Buffer *message);
 
-// checker.c
+// mistakes.c
 // Queues it to be reported, unless it has been as this severity or as an error.
 void add_mistake(Checker *checker, Use *use, Severity severity);
+// Reports those that are queued, in the order of their places.
+void report_mistakes(Checker *checker);
+// For a file that is missing or does not compile.
+void report_failure(Checker *checker, Outline *file, Severity severity);

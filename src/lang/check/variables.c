@@ -82,7 +82,7 @@ bool may_be_function(const Node *node) {
 
 // Notes the key that an assignment may store a function under. `this` may be any entry of any map.
 static void note_stored_function(Walker *walker, const Node *target) {
-    const Node *last = target->kind == NODE_CHAIN ? last_item_of(target) : target;
+    const Node *last = target->kind == NODE_CHAIN ? node_last_item(target) : target;
     if (last->kind == NODE_PROPERTY)
         mention(walker, last->name, MENTION_KEY);
     else if (last->kind == NODE_INDEX)

@@ -48,32 +48,7 @@ typedef struct {
     uint32_t block_depth;
 } Walker;
 
-// What the natives that a call could mean have between them. Types are not known, so that is every overload
-// of its name and arity.
-typedef struct {
-    bool exist;
-    unsigned flags;        // that any has
-    unsigned common_flags; // that all have
-    uint32_t result_types;
-    uint32_t parameter_types[NATIVE_PARAMETER_LIMIT];
-    bool has_message;
-    Intrinsic intrinsic;
-} Natives;
-
-// The last link of a chain, statement of a block or argument of a call. NULL if there are none.
-static inline const Node *last_item_of(const Node *node) {
-    const Node *item = node->items;
-    while (item && item->next)
-        item = item->next;
-    return item;
-}
-
-static inline bool tests_membership(const Node *node) {
-    return node->kind == NODE_BINARY &&
-           (node->operation == OPERATOR_IN || node->operation == OPERATOR_NOT_IN);
-}
-
-// outline.c
+// uses.c
 // These two return NULL when memory runs out.
 Name *name_of(Walker *walker, const Symbol *symbol);
 Name *name_from_text(Walker *walker, Text text);
@@ -105,7 +80,8 @@ Flow flow_of_uncalled_closure(const Walker *walker);
 bool may_be_function(const Node *node);
 
 // calls.c
-// None, if the file has a function of its own to take their place.
+Intrinsic intrinsic_of(const Node *call);
+// None, if the file has a function of its own to take their place. An intrinsic exists, and has no signature.
 Natives natives_for(const Walker *walker, const Node *call);
 void walk_call(Walker *walker, const Node *node, Destination destination);
 void walk_chain(Walker *walker, const Node *node, Destination destination);

@@ -100,10 +100,6 @@ static void compile_while(Compiler *compiler, const Node *node, Loop *loop) {
     land_jumps(compiler, finished);
 }
 
-static bool is_range(const Node *node) {
-    return node->kind == NODE_BINARY && node->count == 1 && operator_makes_range(node->operation);
-}
-
 // The script may change the counter's variable, so the true count is kept beside it. The slots are those of
 // the sequence, then the variable, the counter and the count.
 static void compile_turn(Compiler *compiler, const Node *node, int32_t base, Loop *loop) {
@@ -119,7 +115,7 @@ static void compile_turn(Compiler *compiler, const Node *node, int32_t base, Loo
 
 static void compile_for(Compiler *compiler, const Node *node, Loop *loop) {
     const Node *sequence = node->value;
-    bool counts = is_range(sequence);
+    bool counts = node_is_range(sequence);
     int32_t base = compile_temporary(compiler, counts ? sequence->value : sequence).slot;
     if (counts)
         compile_temporary(compiler, sequence->items->value);

@@ -162,7 +162,7 @@ static void compile_binary(Compiler *compiler, const Node *node, int32_t slot) {
         compile_logical(compiler, node, slot);
     } else if (node->operation == OPERATOR_COALESCE) {
         compile_coalescing(compiler, node, slot);
-    } else if (node->operation == OPERATOR_IN || node->operation == OPERATOR_NOT_IN) {
+    } else if (operator_tests_membership(node->operation)) {
         compile_membership(compiler, node, slot);
     } else {
         Operand left = compile_left_side(compiler, node, slot);
@@ -247,6 +247,14 @@ static void compile_this(Compiler *compiler, const Node *node, int32_t slot) {
     emit(compiler, node->position, (Instruction){OP_LOAD_THIS, .a = slot});
 }
 
+// As `value ?? ()` would, this makes a plain `()` of a blank.
+static void emit_unblanking(Compiler *compiler, Position position, int32_t slot) {
+    Jumps is_something = NO_JUMPS;
+    emit_jump(compiler, position, (Instruction){OP_TEST_UNIT, .b = slot}, &is_something);
+    emit_unit(compiler, position, slot);
+    land_jumps(compiler, is_something);
+}
+
 void compile_expression(Compiler *compiler, const Node *node, int32_t slot) {
     static void (*const compilers[NODE_FUNCTION])(Compiler *, const Node *, int32_t) = {
         [NODE_TEMPLATE] = compile_template, [NODE_ARRAY] = compile_array,   [NODE_MAP] = compile_map,
@@ -262,6 +270,8 @@ void compile_expression(Compiler *compiler, const Node *node, int32_t slot) {
         compile_literal(compiler, node, slot);
     else
         compilers[node->kind](compiler, node, slot);
+    if (node->may_be_unit)
+        emit_unblanking(compiler, node->position, slot);
     if (node->begins_check)
         add_judgement(compiler, start);
     compiler->unit->next_slot = first_free;

@@ -87,9 +87,8 @@ enum {
     // Nothing takes the call's result. `operation` is its Yield.
     FLAG_DISCARD = 1 << 4,
     // The addition is part of `text = text + x + y`. If [b] is a string, it passes to [a] unchanged, and [c]
-    // is
-    // added to a *tail* in [a+1]. JOIN then adds the tail at once, so `text` is neither copied nor left half
-    // done.
+    // is added to a *tail* in [a+1]. JOIN then adds the tail at once, so `text` is neither copied nor left
+    // half done.
     FLAG_DEFERS = 1 << 5,
     // The comparison or range is part of an assertion, and so refuses blanks.
     FLAG_ASSERTED = 1 << 6,

@@ -144,12 +144,11 @@ static bool compile_valueless(Compiler *compiler, const Node *node) {
 }
 
 static void compile_other(Compiler *compiler, const Node *node, Target target) {
-    bool is_loop = node->kind == NODE_WHILE || node->kind == NODE_DO || node->kind == NODE_FOR;
     if (compile_valueless(compiler, node))
         emit_unit(compiler, node->position, target);
     else if (target == TARGET_RETURN)
         compile_return(compiler, node_start(node), node, yield_of(&compiler->callables, node));
-    else if (is_loop)
+    else if (node_is_loop(node))
         compile_loop(compiler, node, target);
     else if (target == TARGET_DISCARD)
         compile_dropped(compiler, node, yield_of(&compiler->callables, node));

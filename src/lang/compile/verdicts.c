@@ -3,8 +3,6 @@
 // KEY_OPTIONAL wherever the script shows that it allows for absence.
 #include "lang/compile/verdicts.h"
 
-#include "lang/compile/yields.h"
-
 typedef struct {
     const Callables *callables;
     size_t closures; // how many have been passed
@@ -63,8 +61,18 @@ static bool ends_in_call_of(const Node *node, const char *name) {
     return call && text_is(call->name->text, name);
 }
 
+// `of_type("null")`, or a `one_of` that lists that or `()`.
 static bool is_null_pattern(const Node *node) {
-    return ends_in_call_of(node, "of_type") && node->count == 1 && is_string(node->items, "null");
+    if (node->kind != NODE_CALL || node->count != 1)
+        return false;
+    if (text_is(node->name->text, "of_type"))
+        return is_string(node->items, "null");
+    if (!text_is(node->name->text, "one_of") || node->items->kind != NODE_ARRAY)
+        return false;
+    for (const Node *choice = node->items->items; choice; choice = choice->next)
+        if (choice->kind == NODE_UNIT || is_null_pattern(choice))
+            return true;
+    return false;
 }
 
 // A literal string, or a literal array of only those.
@@ -94,21 +102,28 @@ static KeyUse use_against(const Node *side, const Node *other) {
     return expects_absence ? KEY_OPTIONAL : KEY_COMPARED;
 }
 
-static bool compares_two_values(const Overload *assertion) {
+static void mark_side(Marker *marker, Node *side, const Node *other) {
+    // In `assert_eq(add(item), ())` it is no slip that the last line of `add` works in place.
+    const Node *call = final_call_of(side);
+    side->may_be_unit = other->kind == NODE_UNIT && call && !natives_of(marker->callables, call).exist;
+    mark(marker, side, use_against(side, other));
+}
+
+static bool compares_two_values(const Natives *assertion) {
     const uint32_t *types = assertion->parameter_types;
     return types[0] == UINT32_MAX && types[1] == UINT32_MAX && !types[2] && !assertion->has_message;
 }
 
 // Marks the arguments of an assertion, and returns the use of its receiver, if it has one.
-static KeyUse mark_assertion(Marker *marker, Node *call, const Overload *assertion, const Node *receiver) {
+static KeyUse mark_assertion(Marker *marker, Node *call, const Natives *assertion, const Node *receiver) {
     if (compares_two_values(assertion)) {
         const Node *actual = receiver ? receiver : call->items;
         Node *expected = receiver ? call->items : call->items->next;
         mark_meeting(actual, expected);
         mark_meeting(expected, actual);
-        mark(marker, expected, use_against(expected, actual));
+        mark_side(marker, expected, actual);
         if (!receiver)
-            mark(marker, call->items, use_against(actual, expected));
+            mark_side(marker, call->items, expected);
         return use_against(actual, expected);
     }
     bool searches_for_absence = !receiver && call->count == 2 && holds_unit(call->items);
@@ -142,7 +157,7 @@ static void mark_arguments(Marker *marker, Node *call, const Node *first, KeyUse
 }
 
 static void mark_call(Marker *marker, Node *call, KeyUse use) {
-    Overload natives = sum_of_overloads(marker->callables, call);
+    Natives natives = natives_of(marker->callables, call);
     int detours = marker->detours;
     if (natives.flags & NATIVE_ASSERTS) {
         call->begins_check = true;
@@ -159,7 +174,7 @@ static void mark_call(Marker *marker, Node *call, KeyUse use) {
 // An assertion may be written as a method, `a.total.assert_eq(5)`. What comes before it is then its argument.
 static Node *first_assertion_in(const Marker *marker, const Node *chain) {
     for (Node *link = chain->items; link; link = link->next)
-        if (link->kind == NODE_METHOD && sum_of_overloads(marker->callables, link).flags & NATIVE_ASSERTS)
+        if (link->kind == NODE_METHOD && natives_of(marker->callables, link).flags & NATIVE_ASSERTS)
             return link;
     return NULL;
 }
@@ -181,7 +196,7 @@ static bool has_action_link(const Marker *marker, const Node *chain) {
 static void mark_chain(Marker *marker, Node *chain, KeyUse use) {
     Node *assertion = first_assertion_in(marker, chain);
     if (assertion) {
-        Overload natives = sum_of_overloads(marker->callables, assertion);
+        Natives natives = natives_of(marker->callables, assertion);
         use = mark_assertion(marker, assertion, &natives, chain);
         chain->begins_check = true;
     }
@@ -204,8 +219,7 @@ static void mark_chain(Marker *marker, Node *chain, KeyUse use) {
 }
 
 static bool is_equality(const Node *node) {
-    bool tests_equality = node->operation == OPERATOR_EQUAL || node->operation == OPERATOR_NOT_EQUAL;
-    return node->kind == NODE_BINARY && node->count == 1 && tests_equality;
+    return node->kind == NODE_BINARY && node->count == 1 && operator_tests_equality(node->operation);
 }
 
 static bool compares_with_unit(const Node *node) {
@@ -214,7 +228,7 @@ static bool compares_with_unit(const Node *node) {
 
 // As in `a ?? b`, `a in [(), ""]` and `a == "" || a == ()`.
 static bool allows_absence(const Node *binary) {
-    if (binary->operation == OPERATOR_IN || binary->operation == OPERATOR_NOT_IN)
+    if (operator_tests_membership(binary->operation))
         return names_unit(binary->items->value);
     if (binary->operation != OPERATOR_OR)
         return binary->operation == OPERATOR_COALESCE;
@@ -224,14 +238,10 @@ static bool allows_absence(const Node *binary) {
     return compares_with_unit(binary->value);
 }
 
-static bool is_membership(const Node *binary) {
-    return binary->operation == OPERATOR_IN || binary->operation == OPERATOR_NOT_IN;
-}
-
 static void mark_binary(Marker *marker, Node *binary, KeyUse use) {
     Node *left = binary->value;
     Node *right = binary->items->value;
-    if (operator_compares(binary->operation) || is_membership(binary)) {
+    if (operator_compares(binary->operation) || operator_tests_membership(binary->operation)) {
         mark_meeting(left, right);
         mark_meeting(right, left);
     }
@@ -240,15 +250,16 @@ static void mark_binary(Marker *marker, Node *binary, KeyUse use) {
     for (Node *operand = binary->items; operand; operand = operand->next) {
         if (operator_compares(operand->operation))
             operand->asserted = is_in_assertion(use);
-        else if (operator_makes_range(operand->operation) || is_membership(operand))
+        else if (operator_makes_range(operand->operation) || operator_tests_membership(operand->operation))
             operand->asserted = is_asserted(marker, use);
     }
 
     if (is_in_assertion(use) && is_equality(binary)) {
-        mark(marker, left, use_against(left, right));
-        mark(marker, right, use_against(right, left));
+        mark_side(marker, left, right);
+        mark_side(marker, right, left);
     } else {
-        bool searches = is_membership(binary) && binary->items->asserted && may_list_unit(right);
+        bool searches =
+            operator_tests_membership(binary->operation) && binary->items->asserted && may_list_unit(right);
         mark(marker, left, searches ? KEY_COMPARED : use);
         mark_each(marker, binary->items, use);
     }
@@ -300,8 +311,7 @@ static void mark_closure(Marker *marker, Node *closure, KeyUse use) {
 
 static bool is_compound(const Node *node) {
     return node->kind == NODE_BLOCK || node->kind == NODE_IF || node->kind == NODE_SWITCH ||
-           node->kind == NODE_TRY || node->kind == NODE_WHILE || node->kind == NODE_DO ||
-           node->kind == NODE_FOR;
+           node->kind == NODE_TRY || node_is_loop(node);
 }
 
 static void mark_compound_value(Marker *marker, Node *node, KeyUse use) {
@@ -355,7 +365,7 @@ static bool ends_in_failure(const Marker *marker, const Node *body) {
     if (!last)
         return false;
     if (last->kind == NODE_CALL)
-        return sum_of_overloads(marker->callables, last).flags & NATIVE_FAILS;
+        return natives_of(marker->callables, last).flags & NATIVE_FAILS;
     return last->kind == NODE_THROW;
 }
 

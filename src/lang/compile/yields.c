@@ -1,52 +1,34 @@
-// What a call may do, and what dropping the value of an expression can hide. See verdicts.h.
 #include "lang/compile/yields.h"
 
-// The natives that a call or a method may mean. NULL if there are none, or the script's own function hides
-// them.
-static const Overload *natives_of(const Callables *callables, const Node *call) {
-    if (call->path || table_get(callables->own_functions, call->name->text))
-        return NULL;
-    return library_find(callables->library, call->name->text);
-}
+Natives natives_in(const Library *library, const Node *call) {
+    Natives natives = {0};
+    if (call->path)
+        return natives;
 
-static uint32_t argument_count(const Node *call) {
-    return call->count + (call->kind == NODE_METHOD);
-}
-
-Overload sum_of_overloads(const Callables *callables, const Node *call) {
-    Overload sum = {0};
-    for (const Overload *native = natives_of(callables, call); native; native = native->next) {
-        if (native->parameter_count != argument_count(call))
+    uint32_t count = call->kind == NODE_METHOD ? call->count + 1 : call->count;
+    for (const Overload *row = library_find(library, call->name->text); row; row = row->next) {
+        if (row->parameter_count != count)
             continue;
-        sum.flags |= native->flags;
-        sum.result_types |= native->result_types;
-        sum.has_message |= native->has_message;
-        for (uint32_t index = 0; index < native->parameter_count; index++)
-            sum.parameter_types[index] |= native->parameter_types[index];
+        natives.common_flags = natives.exist ? natives.common_flags & row->flags : row->flags;
+        natives.exist = true;
+        natives.flags |= row->flags;
+        natives.result_types |= row->result_types;
+        natives.has_message |= row->has_message;
+        for (uint32_t index = 0; index < count; index++)
+            natives.parameter_types[index] |= row->parameter_types[index];
     }
-    return sum;
+    return natives;
 }
 
-bool node_is_call(const Node *node) {
-    return node->kind == NODE_CALL || node->kind == NODE_METHOD;
-}
-
-const Node *node_last_item(const Node *node) {
-    const Node *item = node->items;
-    while (item && item->next)
-        item = item->next;
-    return item;
-}
-
-const Node *final_call_of(const Node *expression) {
-    const Node *last = expression->kind == NODE_CHAIN ? node_last_item(expression) : expression;
-    return node_is_call(last) ? last : NULL;
+Natives natives_of(const Callables *callables, const Node *call) {
+    if (table_get(callables->own_functions, call->name->text))
+        return (Natives){0};
+    return natives_in(callables->library, call);
 }
 
 bool call_is_action(const Callables *callables, const Node *call) {
-    Overload natives = sum_of_overloads(callables, call);
-    bool is_native = natives.result_types != 0;
-    return !is_native || natives.flags & (NATIVE_ACTS | NATIVE_ENDS | NATIVE_HALTS | NATIVE_FAILS);
+    Natives natives = natives_of(callables, call);
+    return !natives.exist || natives.flags & (NATIVE_ACTS | NATIVE_ENDS | NATIVE_HALTS | NATIVE_FAILS);
 }
 
 // What a statement yields
@@ -59,7 +41,7 @@ static bool may_act(const Callables *callables, const Node *node) {
         return true;
     if (node_is_call(node)) {
         if (call_is_action(callables, node) ||
-            sum_of_overloads(callables, node).flags & (NATIVE_WRITES | NATIVE_ASSERTS))
+            natives_of(callables, node).flags & (NATIVE_WRITES | NATIVE_ASSERTS))
             return true;
     }
     for (const Node *item = node->items; item; item = item->next)
@@ -89,7 +71,7 @@ static bool is_given_work(const Node *call) {
 }
 
 static Yield yield_of_call(const Callables *callables, const Node *call) {
-    Overload natives = sum_of_overloads(callables, call);
+    Natives natives = natives_of(callables, call);
     if (natives.flags & (NATIVE_WRITES | NATIVE_ASSERTS))
         return YIELD_NOTHING;
     bool is_predicate = natives.result_types == 1U << TYPE_BOOL && !(natives.flags & NATIVE_ACTS);

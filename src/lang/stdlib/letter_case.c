@@ -1,11 +1,12 @@
 #include "lang/stdlib/arguments.h"
 #include "lang/stdlib/tables.h"
 #include "lang/stdlib/unicode.h"
+#include "lang/value/gaps.h"
 
 enum { CAPITAL_SIGMA = 0x3A3, FINAL_SIGMA = 0x3C2, ASCII_CASE_BIT = 0x20 };
 
 static bool change_ascii(Call *call, Text text, LetterCase target) {
-    if (!call_return_text(call, text) || !value_make_unique(call->heap, &call->result))
+    if (!call_return_text(call, text))
         return false;
     char first = target == CASE_UPPER ? 'a' : 'A';
     char *bytes = call->result.string->bytes;
@@ -39,9 +40,13 @@ static bool change_case(Call *call, LetterCase target) {
         bool stays_one = unicode_change_case(value.character, target, mapped) == 1;
         return call_return(call, value_char(stays_one ? mapped[0] : value.character));
     }
-    if (value.string->characters == value.string->length)
-        return change_ascii(call, value_text(value), target);
-    return change_unicode(call, value_text(value), target);
+    Text text = value_text(value);
+    bool is_ascii = value.string->characters == text.length;
+    bool changed = is_ascii ? change_ascii(call, text, target) : change_unicode(call, text, target);
+    // A few letters change their length with their case, and then the gaps' offsets no longer hold.
+    if (changed && call->result.string->length == text.length)
+        string_inherit_gaps(call->result.string, value, 0);
+    return changed;
 }
 
 static bool to_upper(Call *call) {

@@ -2,6 +2,7 @@
 #include "lang/stdlib/characters.h"
 #include "lang/stdlib/tables.h"
 #include "lang/value/compare.h"
+#include "lang/value/gaps.h"
 
 static bool count_characters(Call *call) {
     return call_return(call, value_int(call->arguments[0].string->characters));
@@ -69,8 +70,11 @@ static bool index_of(Call *call) {
 
 static bool sub_string(Call *call) {
     Text text;
-    return call_characters(call, call_slice(call, 0, call->arguments[0].string->characters), &text) &&
-           call_return_text(call, text);
+    if (!call_characters(call, call_slice(call, 0, call->arguments[0].string->characters), &text) ||
+        !call_return_text(call, text))
+        return false;
+    string_inherit_gaps(call->result.string, call->arguments[0], call_offset_of(call, text));
+    return true;
 }
 
 static bool iterate_characters(Call *call) {

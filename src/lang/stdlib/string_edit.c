@@ -10,8 +10,12 @@ static bool keep_only(Call *call, Text piece) {
     Value *string = &call->arguments[0];
     size_t start = call_offset_of(call, piece);
     size_t end = start + piece.length;
-    return string_splice(call->heap, string, end, string->string->length - end, TEXT("")) &&
-           string_splice(call->heap, string, 0, start, TEXT(""));
+    Gaps gaps = gaps_within(*string, start, end);
+    if (!string_splice(call->heap, string, end, string->string->length - end, TEXT("")) ||
+        !string_splice(call->heap, string, 0, start, TEXT("")))
+        return false;
+    string_set_gaps(string->string, gaps);
+    return true;
 }
 
 static bool keep_characters(Call *call, Slice slice) {
@@ -78,19 +82,24 @@ static bool add_around_characters(Call *call, Text text, Text addition, Buffer *
     return true;
 }
 
-static bool add_replaced(Call *call, Text text, Text pattern, Text replacement, Buffer *out) {
-    while (!out->failed) {
-        size_t found = text_find(text, pattern);
+// The gaps are carried over, since a URL is often made by filling in a template such as "/users/{id}".
+static bool add_replaced(Call *call, Text pattern, Text replacement, Buffer *out, Gaps *gaps) {
+    Value string = call->arguments[0];
+    Text text = value_text(string);
+    Gaps of_replacement = call->count > 2 ? value_gaps(call->arguments[2]) : (Gaps){0};
+    for (size_t start = 0; !out->failed;) {
+        Text rest = text_slice(text, start, text.length);
+        size_t found = text_find(rest, pattern);
+        Text kept = text_slice(rest, 0, found);
+        if (!call_charge_bytes(call, kept.length + pattern.length + replacement.length))
+            return false;
+        buffer_add_with_gaps(out, gaps, kept, gaps_within(string, start, start + kept.length));
         if (found == TEXT_NOT_FOUND)
             break;
-        if (!call_charge_bytes(call, found + pattern.length + replacement.length))
-            return false;
-        buffer_add(out, text_slice(text, 0, found));
-        buffer_add(out, replacement);
-        text = text_slice(text, found + pattern.length, text.length);
+        buffer_add_with_gaps(out, gaps, replacement, of_replacement);
+        start += found + pattern.length;
     }
-    buffer_add(out, text);
-    return call_charge_bytes(call, text.length);
+    return true;
 }
 
 // Without a replacement, it removes.
@@ -101,10 +110,15 @@ static bool replace(Call *call) {
     Text replacement = call->count > 2 ? value_bytes(call->arguments[2], storage[1]) : TEXT("");
     if (text.length == 0)
         return true;
+
     Buffer *out = call_buffer(call);
+    Gaps gaps = {0};
     bool added = pattern.length == 0 ? add_around_characters(call, text, replacement, out)
-                                     : add_replaced(call, text, pattern, replacement, out);
-    return added && call_return_buffer(call) && call_set_receiver(call, value_take(&call->result));
+                                     : add_replaced(call, pattern, replacement, out, &gaps);
+    if (!added || !call_return_buffer(call))
+        return false;
+    string_set_gaps(call->result.string, gaps);
+    return call_set_receiver(call, value_take(&call->result));
 }
 
 static bool clear(Call *call) {

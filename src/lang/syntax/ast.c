@@ -26,6 +26,18 @@ Position node_start(const Node *node) {
     return node->path ? node->path->position : node->position;
 }
 
+const Node *node_last_item(const Node *node) {
+    const Node *item = node->items;
+    while (item && item->next)
+        item = item->next;
+    return item;
+}
+
+const Node *final_call_of(const Node *expression) {
+    const Node *last = expression->kind == NODE_CHAIN ? node_last_item(expression) : expression;
+    return node_is_call(last) ? last : NULL;
+}
+
 void tree_free(Tree *tree) {
     arena_free(&tree->arena);
     table_free(&tree->symbols);

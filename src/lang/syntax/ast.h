@@ -55,6 +55,14 @@ static inline bool operator_makes_range(Operator operation) {
     return operation == OPERATOR_RANGE || operation == OPERATOR_INCLUSIVE_RANGE;
 }
 
+static inline bool operator_tests_equality(Operator operation) {
+    return operation == OPERATOR_EQUAL || operation == OPERATOR_NOT_EQUAL;
+}
+
+static inline bool operator_tests_membership(Operator operation) {
+    return operation == OPERATOR_IN || operation == OPERATOR_NOT_IN;
+}
+
 static inline bool operator_short_circuits(Operator operation) {
     return operation >= OPERATOR_AND && operation <= OPERATOR_COALESCE;
 }
@@ -133,6 +141,7 @@ typedef struct Node {
     uint8_t key_use;   // of a PROPERTY or an INDEX: a KeyUse
     bool asserted;     // a comparison, a range, a template or a built-in's call that is part of an assertion
     bool begins_check; // an assertion, or a check whose value is dropped
+    bool may_be_unit;  // a call of the script's own code that is asserted against `()`
     bool guards_failure; // a BRANCH that fails the test, so that its condition stands for an assertion
     bool meets_string;   // a PROPERTY that is compared with a literal string
     bool asserts_on_parameter_alone; // a CLOSURE: see Function
@@ -153,6 +162,23 @@ typedef struct Node {
 
 // Where Rhai reports a value of the wrong type: at its first token, or at the operator that computed it.
 Position node_start(const Node *node);
+// The last link of a chain, statement of a block or argument of a call. NULL if there are none.
+const Node *node_last_item(const Node *node);
+// The call or method that gives the expression its value, or NULL.
+const Node *final_call_of(const Node *expression);
+
+static inline bool node_is_call(const Node *node) {
+    return node->kind == NODE_CALL || node->kind == NODE_METHOD;
+}
+
+static inline bool node_is_loop(const Node *node) {
+    return node->kind == NODE_WHILE || node->kind == NODE_DO || node->kind == NODE_FOR;
+}
+
+// `a..b` or `a..=b`.
+static inline bool node_is_range(const Node *node) {
+    return node->kind == NODE_BINARY && node->count == 1 && operator_makes_range(node->operation);
+}
 
 // `Tree tree = {0}` is empty. A deadline, a limit on its arena and `keeps_doc_lines` may be set before
 // parsing.

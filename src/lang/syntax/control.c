@@ -40,8 +40,8 @@ static Node *parse_if(Parser *parser) {
 }
 
 static bool is_literal_range(const Node *node) {
-    return node->kind == NODE_BINARY && node->count == 1 && operator_makes_range(node->operation) &&
-           node->value->kind == NODE_INTEGER && node->items->value->kind == NODE_INTEGER;
+    return node_is_range(node) && node->value->kind == NODE_INTEGER &&
+           node->items->value->kind == NODE_INTEGER;
 }
 
 static bool is_empty_range(const Node *range) {

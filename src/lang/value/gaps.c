@@ -30,6 +30,30 @@ Gaps gaps_join(Gaps first, Gaps second, Text whole, size_t seam) {
                   .inner = inner <= UINT16_MAX ? (uint16_t)inner : 0};
 }
 
+static bool has_gap_at(Value string, size_t offset) {
+    Gaps gaps = value_gaps(string);
+    if (offset == 0 && gaps.at_start)
+        return true;
+    if (offset == string.string->length && gaps.at_end)
+        return true;
+    return gaps.inner && offset == gaps.inner;
+}
+
+Gaps gaps_within(Value string, size_t start, size_t end) {
+    Gaps gaps = {.at_start = has_gap_at(string, start), .at_end = has_gap_at(string, end)};
+    size_t inner = string.object->inner_gap;
+    if (inner > start && inner < end)
+        gaps.inner = (uint16_t)(inner - start);
+    return gaps;
+}
+
+void buffer_add_with_gaps(Buffer *buffer, Gaps *gaps, Text text, Gaps added) {
+    size_t seam = buffer->length;
+    buffer_add(buffer, text);
+    if (!buffer->failed)
+        *gaps = gaps_join(*gaps, added, buffer_text(buffer), seam);
+}
+
 void string_set_gaps(String *string, Gaps gaps) {
     string->object.flags &= ~(STRING_GAP_AT_START | STRING_GAP_AT_END);
     if (gaps.at_start)

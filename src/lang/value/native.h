@@ -35,21 +35,20 @@ typedef bool NativeFunction(Call *call);
 enum {
     // It changes `arguments[0]`, which is the caller's variable, already made unique. It may replace it.
     NATIVE_WRITES = 1 << 0,
-    // It can also be read as a property, or only so.
+    // It can also be read as a property.
     NATIVE_PROPERTY = 1 << 1,
-    NATIVE_PROPERTY_ONLY = 1 << 2,
     // It may run script code. Required beside NATIVE_WRITES if so, since that code may read the receiver.
-    NATIVE_CALLS_BACK = 1 << 3,
+    NATIVE_CALLS_BACK = 1 << 2,
     // It is an assertion, so its arguments, but for one named `message`, must not be blanks.
-    NATIVE_ASSERTS = 1 << 4,
+    NATIVE_ASSERTS = 1 << 3,
     // It does something outside the script, so `a && it()` is a guarded action and not a check.
-    NATIVE_ACTS = 1 << 5,
+    NATIVE_ACTS = 1 << 4,
     // The rest are for `snag check`.
-    NATIVE_DEFERS = 1 << 6,  // it keeps its closure, which is sure to be called later
-    NATIVE_INSISTS = 1 << 7, // it succeeds only once its closure has
-    NATIVE_ENDS = 1 << 8,    // it ends the script
-    NATIVE_HALTS = 1 << 9,   // the same, and the scripts after it that do not clean up
-    NATIVE_FAILS = 1 << 10,  // it always throws
+    NATIVE_DEFERS = 1 << 5,  // it keeps its closure, which is sure to be called later
+    NATIVE_INSISTS = 1 << 6, // it succeeds only once its closure has
+    NATIVE_ENDS = 1 << 7,    // it ends the script
+    NATIVE_HALTS = 1 << 8,   // the same, and the scripts after it that do not clean up
+    NATIVE_FAILS = 1 << 9,   // it always throws
 };
 
 typedef struct {

@@ -1,6 +1,8 @@
 // Reading properties, and reading and writing through `[]`.
 #include "lang/vm/state.h"
 
+#include "lang/value/gaps.h"
+
 #include "base/utf8.h"
 
 enum { INTEGER_BITS = 64 };
@@ -18,9 +20,9 @@ static bool map_get(const Map *map, String *key, Value *result) {
 bool property_get(Vm *vm, Value target, String *name, const Overload *natives, Value *result) {
     if (target.type == TYPE_MAP)
         return map_get(target.map, name, result);
-    for (const Overload *getter = overload_choose(natives, &target, 1, 0); getter;
-         getter = overload_choose(getter->next, &target, 1, 0))
-        if (getter->flags & (NATIVE_PROPERTY | NATIVE_PROPERTY_ONLY))
+    for (const Overload *getter = overload_choose(natives, &target, 1); getter;
+         getter = overload_choose(getter->next, &target, 1))
+        if (getter->flags & NATIVE_PROPERTY)
             return native_run(vm, getter, &target, NULL, result);
     error_raise(vm, "ErrorDotExpr", "property", (Text){0},
                 "Unknown property '%s' - a getter is not registered for type '%s'", name->bytes,
@@ -28,7 +30,7 @@ bool property_get(Vm *vm, Value target, String *name, const Overload *natives, V
     // Data may have any shape, but the properties of the embedder's objects are fixed.
     if (target.type >= TYPE_HOST)
         vm_mark_slip(vm);
-    return error_about(vm, (Cause){CAUSE_UNKNOWN_PROPERTY, string_text(name), value_type_name(target)});
+    return vm_error_about(vm, (Cause){CAUSE_UNKNOWN_PROPERTY, string_text(name), value_type_name(target)});
 }
 
 bool index_into(Vm *vm, Type container, size_t length, Value index, size_t *position) {
@@ -107,9 +109,12 @@ static bool string_get(Vm *vm, String *string, Value index, Value *result) {
     Slice slice = {0};
     if (!string_slice(vm, string, index, &slice))
         return false;
-    if (index.type == TYPE_RANGE)
-        return string_new(&vm->heap, (Text){string->bytes + slice.start, slice.length}, result);
-    return give(value_char(utf8_next(string_text(string), &slice.start)), result);
+    if (index.type != TYPE_RANGE)
+        return give(value_char(utf8_next(string_text(string), &slice.start)), result);
+    if (!string_new(&vm->heap, (Text){string->bytes + slice.start, slice.length}, result))
+        return false;
+    string_inherit_gaps(result->string, value_of(string), slice.start);
+    return true;
 }
 
 // `assigned` is NULL for a read.
@@ -121,7 +126,7 @@ static bool fail_to_index(Vm *vm, Value target, Value index, const Value *assign
     error_raise(vm, "ErrorIndexingType", "type", buffer_text(&types), "Indexer unavailable: %s",
                 buffer_string(&types));
     buffer_free(&types);
-    error_about(vm, (Cause){CAUSE_NOT_INDEXABLE, TEXT(""), value_type_name(target)});
+    vm_error_about(vm, (Cause){CAUSE_NOT_INDEXABLE, TEXT(""), value_type_name(target)});
     return error_at(vm, bracket);
 }
 

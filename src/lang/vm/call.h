@@ -35,6 +35,9 @@ bool vm_fail_bounds(Vm *vm, Type container, int64_t index, size_t length);
 // Adds "in call to function 'NAME'" to the error just raised, which then has no position of its own.
 bool vm_fail_inside(Vm *vm, const char *function);
 
+// Says what the error that was just raised is about, for its hint. The subject is copied.
+bool vm_error_about(Vm *vm, Cause cause);
+
 // After a failed callback. Marks the error as one that retrying cannot mend, or asks if it is so marked.
 void vm_mark_final(Vm *vm);
 bool vm_error_is_final(const Vm *vm);

@@ -170,7 +170,7 @@ static bool invoke(Vm *vm, const Frame *frame, Invocation *call) {
 
 static inline bool call_native(Vm *vm, const Frame *frame, const CallSite *site, Value *arguments,
                                bool is_method, Value *result) {
-    const Overload *native = overload_choose(site->natives, arguments, site->count, NATIVE_PROPERTY_ONLY);
+    const Overload *native = overload_choose(site->natives, arguments, site->count);
     if (!native)
         return error_no_function(vm, NULL, string_text(site->name), arguments, site->count);
 

@@ -114,9 +114,9 @@ bool error_raise(Vm *vm, const char *name, const char *field, Text subject, cons
     return false;
 }
 
-bool error_about(Vm *vm, Cause cause) {
+bool vm_error_about(Vm *vm, Cause cause) {
     // It may have been abandoned for lack of memory.
-    if (vm->error.kind != ERROR_ENGINE)
+    if (vm->error.kind != ERROR_ENGINE && vm->error.kind != ERROR_THROWN)
         return false;
 
     HeldCause *held = &vm->error.held;
@@ -130,9 +130,6 @@ bool error_about(Vm *vm, Cause cause) {
 
 Cause error_cause(const Vm *vm) {
     const Error *error = &vm->error;
-    if (error->kind == ERROR_THROWN && error->payload.type == TYPE_STRING)
-        return (Cause){CAUSE_THROWN, value_text(error->payload)};
-
     Cause cause = error->held.cause;
     cause.subject.bytes = error->held.subject;
     return cause;
@@ -167,7 +164,7 @@ bool vm_fail_function_not_found(Vm *vm, const char *format, ...) {
 
 bool error_unknown_function(Vm *vm, const String *name) {
     vm_fail_function_not_found(vm, "%s", name->bytes);
-    return error_about(vm, (Cause){CAUSE_UNKNOWN_FUNCTION, string_text(name)});
+    return vm_error_about(vm, (Cause){CAUSE_UNKNOWN_FUNCTION, string_text(name)});
 }
 
 // Whether the name is an operator, or a native that takes that many arguments. Then only their types were
@@ -199,7 +196,7 @@ bool error_no_function(Vm *vm, String *const *path, Text name, const Value *argu
         cause.first_type = value_argument_type_name(arguments[0]);
     if (count > 1)
         cause.second_type = value_argument_type_name(arguments[1]);
-    return error_about(vm, cause);
+    return vm_error_about(vm, cause);
 }
 
 bool vm_fail_syntax(Vm *vm, Position position, const char *format, ...) {
@@ -265,7 +262,7 @@ bool error_variable_not_found(Vm *vm, Text name) {
     error_raise(vm, "ErrorVariableNotFound", "variable", name, "Variable not found: %.*s",
                 TEXT_ARGUMENTS(name));
     vm_mark_slip(vm);
-    return error_about(vm, (Cause){CAUSE_UNKNOWN_VARIABLE, name});
+    return vm_error_about(vm, (Cause){CAUSE_UNKNOWN_VARIABLE, name});
 }
 
 bool error_module_not_found(Vm *vm, Text name) {

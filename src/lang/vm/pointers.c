@@ -84,8 +84,7 @@ static Row gather(const Closure *pointer, const Value *self, const Value *argume
 }
 
 static const Overload *choose_native(const Vm *vm, const Closure *pointer, const Row *row) {
-    return overload_choose(library_find(vm->library, string_text(pointer->name)), row->values, row->count,
-                           NATIVE_PROPERTY_ONLY);
+    return overload_choose(library_find(vm->library, string_text(pointer->name)), row->values, row->count);
 }
 
 // A native takes `self` as its first argument, and writes to a copy of any other.

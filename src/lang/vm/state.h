@@ -66,7 +66,7 @@ typedef enum {
     ERROR_EXIT,
 } ErrorKind;
 
-// A Cause that holds its own subject, so that it can be copied. No hint is about a name too long for it.
+// A Cause that holds its own subject, so that it can be copied. A long subject is cut short.
 typedef struct {
     Cause cause; // `subject.bytes` is not set
     char subject[64];
@@ -140,8 +140,6 @@ bool error_throw(Vm *vm, Value value);
 // `field`, if not NULL, is a further key of the map that `catch` receives, with `subject` as its value.
 PRINTF_LIKE(5)
 bool error_raise(Vm *vm, const char *name, const char *field, Text subject, const char *format, ...);
-// Says what the error that was just raised is about. The subject is copied.
-bool error_about(Vm *vm, Cause cause);
 // The cause of the finished error, which it borrows from.
 Cause error_cause(const Vm *vm);
 // For a name alone, as `Fn` is given it.
@@ -332,9 +330,9 @@ bool each_next(Value *state, Value *item);
 
 // natives.c
 static inline const Overload *overload_choose(const Overload *overload, const Value *arguments,
-                                              uint32_t count, unsigned unwanted_flags) {
+                                              uint32_t count) {
     for (; overload; overload = overload->next) {
-        bool fits = overload->parameter_count == count && !(overload->flags & unwanted_flags);
+        bool fits = overload->parameter_count == count;
         for (uint32_t index = 0; fits && index < count; index++)
             fits = overload->parameter_types[index] >> arguments[index].type & 1;
         if (fits)

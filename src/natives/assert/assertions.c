@@ -25,6 +25,13 @@ static bool fail_between(Call *call, const char *before, Value first, const char
     return failure_add_value(call, second, message) && vm_throw_buffer(call->vm, message);
 }
 
+// Throws the message, which finds fault with the first argument.
+static bool refuse_actual(Call *call, const Buffer *message) {
+    vm_throw_buffer(call->vm, message);
+    return vm_error_about(call->vm,
+                          (Cause){CAUSE_UNEXPECTED_VALUE, .first_type = value_type_name(call->arguments[0])});
+}
+
 static bool assert_condition(Call *call) {
     Value condition = call->arguments[0];
     if (call->count == 2 && call->arguments[1].type == TYPE_BOOL)
@@ -44,7 +51,7 @@ static bool assert_condition(Call *call) {
         if (!failure_add_value(call, condition, message))
             return false;
     }
-    return vm_throw_buffer(call->vm, message);
+    return refuse_actual(call, message);
 }
 
 static bool assert_comparison(Call *call, ComparisonMode mode) {
@@ -55,7 +62,7 @@ static bool assert_comparison(Call *call, ComparisonMode mode) {
         Buffer *message = failure_start(call);
         buffer_add(message, buffer_text(&differences));
         message->failed |= differences.failed;
-        held = vm_throw_buffer(call->vm, message);
+        held = refuse_actual(call, message);
     }
     buffer_free(&differences);
     return held && hold(call);

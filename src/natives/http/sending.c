@@ -24,7 +24,11 @@ bool call_fail_request(Call *call, Text cause) {
     buffer_add(&message, cause);
     vm_throw_buffer(call->vm, &message);
     buffer_free(&message);
-    return false;
+
+    // libcurl has one code for every failed handshake, so only OpenSSL's words tell this one.
+    bool is_plain_text = text_find(exchange->error, TEXT("wrong version number")) != TEXT_NOT_FOUND;
+    return vm_error_about(
+        call->vm, (Cause){is_plain_text ? CAUSE_ANSWER_NOT_TLS : CAUSE_FAILED_REQUEST, exchange->url});
 }
 
 bool call_check_result(Call *call, HttpResult result) {

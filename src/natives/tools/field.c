@@ -6,9 +6,10 @@
 static bool descend(Vm *vm, Text path, Text segment, Value *value) {
     if (value->type == TYPE_MAP) {
         const Value *found = map_find_text(value->map, segment);
-        if (!found)
-            return vm_throw(vm, "no key `%.*s` in path `%.*s`", TEXT_ARGUMENTS(segment),
-                            TEXT_ARGUMENTS(path));
+        if (!found) {
+            vm_throw(vm, "no key `%.*s` in path `%.*s`", TEXT_ARGUMENTS(segment), TEXT_ARGUMENTS(path));
+            return vm_error_about(vm, (Cause){CAUSE_UNKNOWN_KEY, segment});
+        }
         *value = *found;
         return true;
     }

@@ -9,13 +9,10 @@ static bool join_items(Call *call) {
     Buffer *out = call_buffer(call);
     Gaps gaps = {0};
     for (uint32_t index = 0; index < items->count; index++) {
-        if (index > 0) {
-            size_t seam = out->length;
-            buffer_add(out, separator);
-            if (out->failed)
-                return heap_fail(call->heap, FAULT_MEMORY);
-            gaps = gaps_join(gaps, (Gaps){0}, buffer_text(out), seam);
-        }
+        if (index > 0)
+            buffer_add_with_gaps(out, &gaps, separator, (Gaps){0});
+        if (out->failed)
+            return heap_fail(call->heap, FAULT_MEMORY);
         size_t start = out->length;
         if (!value_display(call->heap, items->items[index], out) ||
             !heap_charge(call->heap, 1 + ((separator.length + out->length - start) / 16)))

@@ -158,6 +158,7 @@ def test_a_request_that_is_taken_for_a_response_is_a_warning(project, script):
             'try { assert_ok(res); fail("no"); } catch (e) { print(e); }',
             "The `catch` also catches this `fail`",
         ),
+        ('try { res.json(); throw "no error"; } catch { }', "The `catch` also catches this `throw`"),
         ('let threw; try { fail("no"); } catch { threw = true; }', "The `catch` also catches this `fail`"),
         (
             "try { assert(false); assert_ok(res); } catch { }",

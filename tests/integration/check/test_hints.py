@@ -73,6 +73,8 @@ def test_a_habit_from_elsewhere_gets_the_same_hint_from_run_and_check(project, s
         ('field(#{ a: [1] }, "a[0]");', "joined by dots"),
         ('field(#{ a: 1 }, "$.a");', "joined by dots"),
         ('get("${base_url}/a").send();', "only between backticks"),
+        ('try { get(base_url + "x/${id}").send(); } catch { throw; }', "only between backticks"),
+        (GET + "assert(res);", "the whole response"),
         ('get("{{base_url}}/a").send();', "`${base_url}/orders`"),
         ('get("https" + base_url.sub_string(4)).send();', "try http://"),
     ],
@@ -86,6 +88,9 @@ def test_a_slip_that_only_a_run_finds_gets_a_hint(project, script, advice):
     [
         "assert_eq(1, 2);",
         'throw "Function not found: send (i64)";',
+        'assert(false, "expected a page, got Response");',
+        'throw "request failed: wrong version number";',
+        'field(#{}, "a.b");',
         "print(base_ulr);",
         "let a = 1 let b = 2;",
         "#{} - 1;",

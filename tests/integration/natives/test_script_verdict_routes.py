@@ -119,12 +119,18 @@ def test_a_missing_key_is_followed_into_the_built_ins_of_an_assertion(project, s
         "assert_eq([body.nope, body.id], [(), 7]); assert_eq(#{ a: body.nope }, #{ a: () });",
         'assert_eq(switch body.nope { () => 0, _ => 1 }, 0); assert(type_of(body.nope) in ["()", "string"]);',
         'assert_matches(body.nope, of_type("null")); assert(type_of(id) != "string");',
+        'assert_matches(body.nope, one_of([(), 1])); assert_matches(body.nope, one_of([1, of_type("null")]));',
         "assert_ok(get(`${base_url}/x`).json(#{ cursor: id.to_string() }).send());",
         'fn absent_or_set(text) { true } assert(absent_or_set(`${id}`)); assert_eq(`a${id}`, "a");',
     ],
 )
 def test_a_missing_key_may_be_expected_or_passed_on(project, script):
     project.passes(GET + "let id = body.nope;" + script)
+
+
+def test_a_helper_that_ends_by_working_in_place_may_be_asserted_to_give_nothing(project):
+    project.passes("""fn add(list) { list.push(1); } let seen = []; let note = || seen.push(1);
+        assert_eq(add([]), ()); assert(() == note.call()); assert_eq(seen, [1]);""")
 
 
 def test_a_guarded_exit_or_print_is_no_check(project):

@@ -288,6 +288,13 @@ def test_a_header_can_be_asserted_to_be_absent(project):
         ('{ let url = base_url; url = url + "/users/" + id + "#f"; url }', "/users/()#f"),
         ("{ let url = base_url + ``; url = `${url}/users/${id}`; url }", "/users/()"),
         ("`${base_url}/users/${parse_json(`null`)}`", "/users/()"),
+        ('{ let url = base_url + "/users/{id}"; url.replace("{id}", `${id}`); url }', "/users/()"),
+        ('{ let url = base_url + "/{a}/{a}/b"; url.replace("{a}", `${id}`); url }', "/()//b"),
+        ('{ let url = base_url + `/{a}/${id}/{a}`; url.replace("{a}", "long"); url }', "/long/()/long"),
+        ("{ let url = ` ${base_url}/users/${id}/a `; url.trim(); url }", "/users/()/a"),
+        ("`${base_url}/${path(id).sub_string(1)}`", "/users/()"),
+        ('base_url + "/" + (path(id) + "/a")[1..]', "/users/()/a"),
+        ("base_url + path(id).to_upper()", "/USERS/()"),
     ],
 )
 def test_a_url_with_nothing_for_a_segment_is_not_sent(project, server, url, shown):
@@ -308,10 +315,10 @@ def test_the_gap_is_found_in_a_url_from_before_all_and_from_a_missing_header(pro
 def test_nothing_may_stand_for_anything_but_a_whole_segment(project, server):
     project.passes("""let none = #{}.nope;
         for url in [`/a/`, `/a?cursor=${none}`, `/a?next=/${none}/`, `${none}/a`, `/${none}a`, `/a${none}/`,
-                    `/a/${none ?? ""}`, `/a/${none}` + "b", `/a/${none}${1}`] {
+                    `/a/${none ?? ""}`, `/a/${none}` + "b", `/a/${none}${1}`, `/a/b/${none}`[..3]] {
             get(base_url + url).send();
         }""")
-    assert server.paths() == ["/a/", "/a?cursor=", "/a?next=//", "/a", "/a", "/a/", "/a/", "/a/b", "/a/1"]
+    assert server.paths() == ["/a/", "/a?cursor=", "/a?next=//", "/a", "/a", "/a/", "/a/", "/a/b", "/a/1", "/a/"]
 
 
 @pytest.mark.parametrize(

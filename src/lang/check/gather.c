@@ -2,6 +2,7 @@
 #include "lang/check/state.h"
 
 #include "base/file.h"
+#include "lang/check/reading.h"
 
 #define PUSH(checker, list, ...) ((checker)->arena.failed |= !LIST_PUSH(list, __VA_ARGS__))
 
