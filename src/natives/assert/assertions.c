@@ -25,9 +25,8 @@ static bool fail_between(Call *call, const char *before, Value first, const char
     return failure_add_value(call, second, message) && vm_throw_buffer(call->vm, message);
 }
 
-// Throws the message, which finds fault with the first argument.
-static bool refuse_actual(Call *call, const Buffer *message) {
-    vm_throw_buffer(call->vm, message);
+// Says that the error just raised finds fault with the first argument.
+static bool blame_actual(Call *call) {
     return vm_error_about(call->vm,
                           (Cause){CAUSE_UNEXPECTED_VALUE, .first_type = value_type_name(call->arguments[0])});
 }
@@ -51,21 +50,19 @@ static bool assert_condition(Call *call) {
         if (!failure_add_value(call, condition, message))
             return false;
     }
-    return refuse_actual(call, message);
+    vm_throw_buffer(call->vm, message);
+    return blame_actual(call);
 }
 
 static bool assert_comparison(Call *call, ComparisonMode mode) {
-    Buffer differences = heap_buffer(call->heap);
-    bool same;
-    bool held = compare_and_explain(call, mode, call->arguments[0], call->arguments[1], &differences, &same);
-    if (held && !same) {
-        Buffer *message = failure_start(call);
-        buffer_add(message, buffer_text(&differences));
-        message->failed |= differences.failed;
-        held = refuse_actual(call, message);
-    }
-    buffer_free(&differences);
-    return held && hold(call);
+    Buffer *message = failure_start(call);
+    Likeness likeness;
+    if (!compare_and_explain(call, mode, call->arguments[0], call->arguments[1], message, &likeness))
+        return false;
+    if (likeness.same)
+        return hold(call);
+    throw_differences(call, message, likeness);
+    return blame_actual(call);
 }
 
 static bool assert_equal(Call *call) {

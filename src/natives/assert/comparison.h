@@ -3,16 +3,18 @@
 // Numbers are compared exactly, with none of the tolerance of the language's `==`.
 #pragma once
 
-#include "lang/lang.h"
-
-typedef enum {
-    COMPARE_EQUAL,   // the expected value is plain data
-    COMPARE_PATTERN, // maps may have further keys, and closures and Patterns are applied
-} ComparisonMode;
+#include "natives/assert/listing.h"
 
 // Stops at the first difference.
 MUST_USE bool compare_quietly(Call *call, ComparisonMode mode, Value actual, Value expected, bool *same);
-// Adds the differences to `out`, each with its path. One stands alone; several are counted, and then follow
-// on a line each. With `same`, nothing was added.
+
+typedef struct {
+    bool same;
+    bool met_unknown_name; // see Comparison
+} Likeness;
+
+// Adds the differences to `out`, each with its path. Nothing is added if the values are the same.
 MUST_USE bool compare_and_explain(Call *call, ComparisonMode mode, Value actual, Value expected, Buffer *out,
-                                  bool *same);
+                                  Likeness *likeness);
+// Throws the message. If a misspelt name made the difference, this is not the error that a test awaits.
+bool throw_differences(Call *call, const Buffer *message, Likeness likeness);

@@ -154,15 +154,15 @@ static bool assert_header_matches(Call *call) {
 
     bool is_sensitive = header_is_sensitive(name);
     Value *actual = call_slot(call);
-    bool same;
+    Likeness likeness;
     if (!string_new_repaired(call->heap, found->value, actual) ||
-        !compare_and_explain(call, COMPARE_PATTERN, *actual, pattern, message, &same))
+        !compare_and_explain(call, COMPARE_PATTERN, *actual, pattern, message, &likeness))
         return false;
-    if (same)
+    if (likeness.same)
         return call_return(call, value_bool(true));
     if (is_sensitive && !failure_note_credential(call, *actual))
         return false;
-    return vm_throw_buffer(call->vm, message);
+    return throw_differences(call, message, likeness);
 }
 
 static bool print_buffer(Call *call, Buffer *line) {

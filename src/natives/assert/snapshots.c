@@ -185,11 +185,11 @@ static bool verify(Snapshot *snapshot, bool just_written) {
     Call *call = snapshot->call;
     Value *actual = call_slot(call);
     Value *expected = call_slot(call);
-    bool same;
+    Likeness likeness;
     if (!read_expected(snapshot, expected) || !make_actual(snapshot, *expected, actual) ||
-        !compare_and_explain(call, COMPARE_EQUAL, *actual, *expected, &snapshot->detail, &same))
+        !compare_and_explain(call, COMPARE_EQUAL, *actual, *expected, &snapshot->detail, &likeness))
         return false;
-    if (same)
+    if (likeness.same)
         return true;
     buffer_printf(&snapshot->detail, "\n%s", advice_for(snapshot, just_written));
     return fail_because(snapshot, "differs");

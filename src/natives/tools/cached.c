@@ -220,8 +220,7 @@ static const Native rows[] = {
     {"cached(key: string, lifetime: string, closure: Fn) -> any", share_result,
      NATIVE_CALLS_BACK | NATIVE_ACTS,
      "Calls the closure once for all tests with this key and `base_url`, and again when its value is as old "
-     "as "
-     "the lifetime, such as `\"4m\"`. The value must be data. An error is not kept."},
+     "as the lifetime, such as `\"4m\"`. The value must be data. An error is not kept."},
 };
 
 const NativeTable cached_natives = {"Sharing between tests", rows, COUNT_OF(rows)};

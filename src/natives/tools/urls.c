@@ -1,5 +1,6 @@
-// `parse_url`. wire/url.h reads only http and https, but a `location` may be a bare path, and a login may end
-// at `myapp://callback?code=1`. Such a URL is read with a stand-in for the part that it lacks.
+// `parse_url`. wire/url.h reads only http and https, but a `location` may be a bare path or query, and a
+// login may end at `myapp://callback?code=1` or `myapp:/callback?code=1`. Such a URL is read with a stand-in
+// for the part that it lacks.
 #include "natives/tools/urls.h"
 
 #include "natives/http/request.h"
@@ -8,9 +9,9 @@
 
 #include <ctype.h>
 
-// The scheme before "://", or empty text.
+// The scheme before ":/", or empty text. With no slash, "localhost:8080" would have one.
 static Text scheme_of(Text text) {
-    size_t length = text_find(text, TEXT("://"));
+    size_t length = text_find(text, TEXT(":/"));
     if (length == TEXT_NOT_FOUND || !isalpha((unsigned char)text.bytes[0]))
         return TEXT("");
     for (size_t index = 0; index < length; index++) {
@@ -89,21 +90,25 @@ static Text fragment_of(const Url *url) {
     return mark == TEXT_NOT_FOUND ? TEXT("") : text_slice(url->whole, mark + 1, url->whole.length);
 }
 
+// Whether what follows a scheme's colon names a host, which "///etc/hosts" and "//?code=1" do not.
+static bool begins_with_host(Text rest) {
+    return text_starts_with(rest, TEXT("//")) && rest.length > 2 && !strchr("/?#", rest.bytes[2]);
+}
+
 static bool read_parts(Call *call, Arena *arena) {
     Text text = text_trim(value_text(call->arguments[0]));
     Text scheme = arena_lower_case(arena, scheme_of(text));
-    bool is_http = text_is(scheme, "http") || text_is(scheme, "https");
-    bool has_host = scheme.length > 0 || text_starts_with(text, TEXT("//"));
-
-    Text readable = text;
-    if (!has_host && text_starts_with(text, TEXT("/")))
-        readable = ARENA_JOIN(arena, TEXT("http://host"), text);
-    else if (has_host && !is_http)
-        readable =
-            ARENA_JOIN(arena, TEXT("http:"), text_slice(text, text_find(text, TEXT("//")), text.length));
-    else if (!has_host)
+    Text rest = scheme.length > 0 ? text_slice(text, scheme.length + 1, text.length) : text;
+    if (rest.length == 0 || !strchr("/?#", rest.bytes[0]))
         return vm_throw(call->vm, "parse_url: \"%.*s\" begins with neither a scheme such as https:// nor `/`",
                         TEXT_ARGUMENTS(text));
+
+    bool is_http = text_is(scheme, "http") || text_is(scheme, "https");
+    bool has_host = is_http || begins_with_host(rest);
+    if (!has_host && text_starts_with(rest, TEXT("//")))
+        rest = text_slice(rest, 2, rest.length);
+    bool has_path = has_host || text_starts_with(rest, TEXT("/"));
+    Text readable = is_http ? text : ARENA_JOIN(arena, has_host ? TEXT("http:") : TEXT("http://host"), rest);
     if (arena->failed)
         return heap_fail(call->heap, FAULT_MEMORY);
 
@@ -118,7 +123,7 @@ static bool read_parts(Call *call, Arena *arena) {
            set_part(call, "scheme", scheme.length > 0 ? scheme : (Text){0}) &&
            set_part(call, "host", has_host ? url.host : (Text){0}) &&
            map_set_text(call->heap, call->result.map, TEXT("port"), port) &&
-           set_part(call, "path", url.path) && set_query(call, url.query) &&
+           set_part(call, "path", has_path ? url.path : TEXT("")) && set_query(call, url.query) &&
            set_part(call, "fragment", fragment_of(&url));
 }
 
@@ -132,8 +137,7 @@ static bool parse_url(Call *call) {
 static const Native rows[] = {
     {"parse_url(text: string) -> map", parse_url, 0,
      "`#{ scheme, host, port, path, query, fragment }`. `query` is a map of decoded strings, with an array "
-     "for a "
-     "repeated name. A bare path has `()` for the first three."},
+     "for a repeated name. A scheme, host or port that the text lacks is `()`, but for the port of HTTP."},
 };
 
 const NativeTable url_natives = {"URLs", rows, COUNT_OF(rows)};

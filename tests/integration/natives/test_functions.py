@@ -48,6 +48,11 @@ VALUES = [
         '#{ scheme: (), host: (), port: (), path: "/in", query: #{ next: "http://a.test/" }, fragment: "" }',
     ),
     ('{ let url = parse_url("app://done?code=1"); [url.scheme, url.host, url.port] }', '["app", "done", ()]'),
+    ('parse_url("file:///etc/a").values()', '["", (), "/etc/a", (), #{}, "file"]'),
+    ('parse_url("com.shop.app:/done?code=1").values()', '["", (), "/done", (), #{ code: "1" }, "com.shop.app"]'),
+    ('parse_url("app://?code=1").values()', '["", (), "", (), #{ code: "1" }, "app"]'),
+    ('parse_url("?page=2#top").values()', '["top", (), "", (), #{ page: "2" }, ()]'),
+    ('parse_url("//cdn.test/a").values()', '["", "cdn.test", "/a", (), #{}, ()]'),
     ('parse_url("postgres://[::1]:5432/shop").port', "5432"),
 ]
 
@@ -74,6 +79,7 @@ def test_the_functions_give_these_values_in_any_zone_and_locale(project, zone):
         ('hmac("key", "sha256", "data")', "first argument of hmac names the hash"),
         ('decode(blob(1), "latin-99")', "unknown charset `latin-99`"),
         ('parse_url("shop.test/a")', "begins with neither a scheme"),
+        ('parse_url("localhost:8080/a")', "begins with neither a scheme"),
         ("assert_matches(1, one_of([]))", "at least one pattern"),
         ('assert_throws(|| assert_status(get("/").send(), ["200"]))', "an array of integers"),
     ],
@@ -184,6 +190,38 @@ def test_unordered_follows_a_reversed_list_with_closures_alone(project):
         for n in 0..5000 { let id = n; items.push(4999 - n); patterns.push(|item| { calls += 1; item == id }); }
         assert_matches(items, unordered(patterns)); print(calls);"""
     assert int(project.passes(script)[0]) < 15_000
+
+
+@pytest.mark.parametrize(
+    ("items", "patterns", "verdict"),
+    [
+        ("#{ n: 0 }", "#{ n: |n| counted.call(n > 0) }", "40000 differences"),
+        ("#{ kind: 1, n: i % 2 }", "#{ kind: 1, n: one_of([counted_zero]) }", "20000 differences"),
+        ("i % 2", "if i < 10000 { |n| counted.call(true) } else { counted_zero }", "true"),
+        ("i / 10000", "if i % 2 == 0 { counted_zero } else { |n| counted.call(n == 1) }", "true"),
+    ],
+)
+def test_unordered_does_not_repeat_its_search_for_each_of_many_equal_patterns(project, items, patterns, verdict):
+    script = f"""let calls = 0; let items = []; let patterns = [];
+        let counted = |answer| {{ calls += 1; answer }}; let counted_zero = |n| counted.call(n == 0);
+        for i in 0..20000 {{ items.push({items}); patterns.push({patterns}); }}
+        try {{ print(assert_matches(items, unordered(patterns))); }} catch (error) {{ print(error.split("\\n")[0]); }}
+        print(calls);"""
+    shown, calls = project.passes(script)
+    assert shown.endswith(verdict)
+    assert int(calls) < 100_000
+
+
+def test_unordered_tells_apart_patterns_that_are_nearly_alike(project):
+    project.passes("""let long = ""; long.pad(2000, "x"); let items = []; let patterns = [];
+        for n in 0..20 {
+            let own = n;
+            items += [n, `s${n}`, `${long}${n}`, n + 100];
+            patterns += [|v| v == own, regex(`^s${19 - n}$`), one_of([`${long}${19 - n}`]), (|a, v| v == a).curry(119 - n)];
+        }
+        assert_matches(items, unordered(patterns));
+        items[0] = 1;
+        assert_contains(assert_throws(|| assert_matches(items, unordered(patterns))), "2 differences");""")
 
 
 def can_pair(patterns, items):

@@ -332,6 +332,7 @@ def test_nothing_may_stand_for_anything_but_a_whole_segment(project, server):
         ("auth::sign_in()", "Module not found: auth"),
         ("get(base_url).sned()", "Function not found: sned (Request)"),
         ("get(base_url).send().statsu", "Unknown property 'statsu'"),
+        ("assert_matches([1], containing(|item| sing_in()))", "Function not found: sing_in ()"),
         ('eventually("10ms", || sing_in())', "Function not found: sing_in ()"),
         ("get(`${base_url}/users/${()}`).send()", "request not sent"),
     ],
