@@ -79,6 +79,19 @@ static void add_unset_variables(Buffer *out, const Import *import) {
     buffer_add_string(out, count > 0 ? "\n" : "");
 }
 
+static void add_private_copies(Buffer *out, const Import *import) {
+    size_t count = 0;
+    for (size_t index = 0; index < import->files.count; index++) {
+        const ImportFile *file = &import->files.items[index];
+        if (!file->is_private || !file->source)
+            continue;
+        if (count++ == 0)
+            start_paragraph(
+                out, "These copies hold credentials, so only you can read them and git ignores them:\n\n");
+        buffer_printf(out, "    %s\n", file->path);
+    }
+}
+
 static void add_gaps(Buffer *out, const Import *import) {
     if (import->gaps.count > 0)
         start_paragraph(out, "Not imported. A test fails at each of these places until you rewrite it:\n\n");
@@ -94,6 +107,7 @@ static void add_summary(Buffer *out, Import *import, const Invocation *invocatio
         add_run_command(&summary, import, invocation->out);
     if (!invocation->quiet)
         add_unset_variables(&summary, import);
+    add_private_copies(&summary, import);
     add_gaps(&summary, import);
     if (summary.length > 0)
         buffer_add_safe_lines(out, "", text_slice(buffer_text(&summary), 0, summary.length - 1));

@@ -1,8 +1,12 @@
 #include "import/credentials.h"
 
 #include "base/utf8.h"
+#include "secrets/escapes.h"
 #include "secrets/masking.h"
+#include "secrets/shapes.h"
 #include "secrets/words.h"
+
+#include <ctype.h>
 
 // An environment variable cannot hold a NUL, nor `.env` what is not UTF-8.
 static bool can_be_moved(Text value) {
@@ -14,6 +18,76 @@ bool is_credential(Text name, NameKind kind, Text value) {
     bool says_nothing = text_is(value, "true") || text_is(value, "false") || text_is(value, "null");
     return !says_nothing && can_be_moved(value) && name_is_sensitive(name, kind);
 }
+
+// Searching
+
+typedef void Scanner(const FieldScan *scan, Text text);
+
+typedef struct {
+    const Secrets *secrets;
+    Scanner *scanner;
+} Search;
+
+static void add_span(void *found, Text text, NamedValue field) {
+    (void)text;
+    if (!field.is_loose)
+        spans_add(found, field.value.start, field.value.end);
+}
+
+static void search_reading(const void *context, Text text, Spans *found) {
+    const Search *search = context;
+    search->scanner(&(FieldScan){search->secrets, TEXT_DATA, add_span, found}, text);
+}
+
+// Also under escapes, as in a URL within a URL or in JSON within a string.
+static void search(Import *import, Text text, Scanner *scanner, Spans *found) {
+    Secrets *secrets = import_secrets(import);
+    if (secrets)
+        search_under_escapes(text, search_reading, &(Search){secrets, scanner}, found);
+}
+
+static void scan_names(const FieldScan *scan, Text text) {
+    fields_scan_text(scan, text);
+    assignments_scan_text(scan, text);
+}
+
+// A plain one, such as the password "admin", is as likely to be something else there. So is a short one
+// within a longer word.
+static bool is_unmistakable(Text text, Span span) {
+    enum { SHORTEST_WITHIN_WORD = 12 };
+    bool is_within_word = (span.start > 0 && isalnum((unsigned char)text.bytes[span.start - 1])) ||
+                          (span.end < text.length && isalnum((unsigned char)text.bytes[span.end]));
+    Text value = text_slice(text, span.start, span.end);
+    return !is_word(value) && (!is_within_word || value.length >= SHORTEST_WITHIN_WORD);
+}
+
+// The credentials that the import has met, in any of their spellings.
+static void find_met(Import *import, Text text, Spans *found) {
+    Secrets *secrets = import_secrets(import);
+    Spans all = {0};
+    if (secrets)
+        secrets_find(secrets, text, false, &all);
+    spans_merge(&all);
+    for (size_t index = 0; index < all.list.count; index++)
+        if (is_unmistakable(text, all.list.items[index]))
+            spans_add(found, all.list.items[index].start, all.list.items[index].end);
+    found->failed |= all.failed;
+    spans_free(&all);
+}
+
+bool holds_credential(Import *import, Text text, Knowledge knowledge) {
+    Spans found = {0};
+    find_met(import, text, &found);
+    search(import, text, shapes_scan_text, &found);
+    if (knowledge == KNOWN_BY_NAME_TOO)
+        search(import, text, scan_names, &found);
+    bool holds = found.list.count > 0;
+    import->arena.failed |= found.failed;
+    spans_free(&found);
+    return holds;
+}
+
+// Hiding
 
 Template hide_credential(Import *import, Text hint, Template value) {
     Text text;
@@ -43,7 +117,7 @@ static size_t flat_length(TemplatePiece piece) {
 static Hiding start_hiding(Import *import, Template source) {
     Hiding hiding = {import, source};
     for (size_t index = 0; index < source.count; index++)
-        buffer_add(&hiding.flat, source.pieces[index].is_code ? TEXT("x") : source.pieces[index].text);
+        buffer_add(&hiding.flat, source.pieces[index].is_code ? TEXT("$") : source.pieces[index].text);
     return hiding;
 }
 
@@ -115,38 +189,41 @@ Template hide_in_cookie(Import *import, Text name, Template value) {
     return value;
 }
 
-// A short or plain one, such as the password "admin", is as likely to be something else there.
-static void hide_if_known(Hiding *hiding, Span span) {
-    enum { SHORTEST = 8 };
-    Text value = text_slice(buffer_text(&hiding->flat), span.start, span.end);
-    if (value.length < SHORTEST || is_word(value))
-        return;
-    const char *name = table_get(&hiding->import->credential_values, value);
-    if (!name)
-        name = table_get(&hiding->import->foreseen, value);
-    if (name)
-        hide_span(hiding, text_of(name), span);
+// Each is named after its field.
+static Template hide_scanned(Import *import, Template text, Scanner *scanner) {
+    Hiding hiding = start_hiding(import, text);
+    FieldScan scan = {import_secrets(import), TEXT_DATA, hide_field, &hiding};
+    if (scan.secrets && !hiding.flat.failed)
+        scanner(&scan, buffer_text(&hiding.flat));
+    return finish_hiding(&hiding);
 }
 
-// Credentials that stand elsewhere under a name that gives them away: as all of the text, or as a word of it.
-static Template hide_known(Import *import, Template text) {
+// Those that `scanner` finds only under escapes, or without one those that the import has met.
+static Template hide_nameless(Import *import, Template text, Scanner *scanner) {
     Hiding hiding = start_hiding(import, text);
-    Text flat = buffer_text(&hiding.flat);
-    hide_if_known(&hiding, (Span){0, flat.length});
-    for (size_t start = 0; start < flat.length;) {
-        size_t end = start + strcspn(flat.bytes + start, " \t\r\n\"'/?&=:;,<>()[]{}");
-        hide_if_known(&hiding, (Span){start, end});
-        start = end + 1;
-    }
+    Spans found = {0};
+    if (scanner)
+        search(import, buffer_text(&hiding.flat), scanner, &found);
+    else
+        find_met(import, buffer_text(&hiding.flat), &found);
+    spans_merge(&found);
+    for (size_t index = 0; index < found.list.count; index++)
+        hide_span(&hiding, TEXT("secret"), found.list.items[index]);
+    import->arena.failed |= found.failed;
+    spans_free(&found);
     return finish_hiding(&hiding);
 }
 
 Template hide_in_text(Import *import, Template text) {
-    Hiding hiding = start_hiding(import, text);
-    FieldScan scan = {import_secrets(import), TEXT_DATA, hide_field, &hiding};
-    if (scan.secrets && !hiding.flat.failed)
-        fields_scan_text(&scan, buffer_text(&hiding.flat));
-    return hide_known(import, finish_hiding(&hiding));
+    text = hide_scanned(import, text, fields_scan_text);
+    text = hide_scanned(import, text, assignments_scan_text);
+    return hide_nameless(import, text, scan_names);
+}
+
+Template hide_known(Import *import, Template text) {
+    text = hide_scanned(import, text, shapes_scan_text);
+    text = hide_nameless(import, text, shapes_scan_text);
+    return hide_nameless(import, text, NULL);
 }
 
 Template hide_in_field(Import *import, Text name, NameKind kind, Template value) {
@@ -178,29 +255,22 @@ Template hide_in_header(Import *import, Text name, Template value) {
     return finish_hiding(&hiding);
 }
 
+// Masking
+
 void buffer_add_masked(Buffer *out, Import *import, Text text) {
-    Secrets *secrets = import_secrets(import);
-    if (secrets)
-        secrets_mask(secrets, text, TEXT_LOG, out);
+    Spans found = {0};
+    search(import, text, shapes_scan_text, &found);
+    search(import, text, assignments_scan_text, &found);
+    if (import->secrets)
+        secrets_find_hidden(import->secrets, text, TEXT_LOG, &found);
+    spans_hide(&found, text, (Span){0, text.length}, out);
+    spans_free(&found);
 }
 
-static void foresee(Import *import, ImportCredential credential) {
-    Text value = arena_text(&import->arena, credential.value);
-    char *name = arena_string(&import->arena, credential.name);
-    Secrets *secrets = import_secrets(import);
-    if (!value.bytes || !name || !secrets || value.length > SECRET_SIZE_LIMIT)
-        return;
-    import->arena.failed |=
-        !table_put(&import->foreseen, value, name) || !secrets_add_inferred(secrets, TEXT("password"), value);
-}
-
-bool read_knowing_credentials(Import *import, ImportRead *read, const ImportInput *inputs, size_t count,
-                              Buffer *error) {
-    Import rehearsal = {.prints_script = import->prints_script};
-    bool ok = read(&rehearsal, inputs, count, error);
-    for (size_t index = 0; index < rehearsal.credentials.count && !rehearsal.arena.failed; index++)
-        foresee(import, rehearsal.credentials.items[index]);
-    import->arena.failed |= rehearsal.arena.failed;
-    import_free(&rehearsal);
-    return ok && read(import, inputs, count, error);
+Text without_credentials(Import *import, Text title) {
+    if (!holds_credential(import, title, KNOWN_BY_NAME_TOO))
+        return title;
+    Buffer masked = {0};
+    buffer_add_masked(&masked, import, title);
+    return text_of(code_of_buffer(import, &masked));
 }

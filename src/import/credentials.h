@@ -1,5 +1,7 @@
-// The one judgement of what a literal credential is. It is that of secrets/, so what a report would mask is
-// what an import keeps out of its files.
+// The one judgement of what a literal credential is, which is that of secrets/. A value is known for one by
+// the name that it stands under, or by itself: by its shape, or since it stands under such a name elsewhere.
+//
+// Readers hide what is known by name, since only they see the names. import/sweep.h hides the rest.
 #pragma once
 
 #include "import/script.h"
@@ -8,6 +10,10 @@
 // Whether a value that stands under this name is one. An empty value, and `true`, `false` and `null`, are
 // not.
 bool is_credential(Text name, NameKind kind, Text value);
+
+typedef enum { KNOWN_BY_VALUE, KNOWN_BY_NAME_TOO } Knowledge;
+
+bool holds_credential(Import *import, Text text, Knowledge knowledge);
 
 // Each of these returns the template with a variable in place of each literal credential, whose value it
 // moves to `.env`. A value that is partly an expression already, such as `Bearer {{token}}`, is left alone.
@@ -23,13 +29,10 @@ Template hide_in_cookie(Import *import, Text name, Template value);
 // A URL or a body of any type: the password of a URL, and fields, members and elements by their names. What
 // is moved is the value as it is spelt there, escapes included.
 Template hide_in_text(Import *import, Template text);
+// Those that are known by value.
+Template hide_known(Import *import, Template text);
 
-// Adds text that is only for reading, such as a comment, with `***` in place of its credentials.
+// Text that is only for reading, such as a comment, with `***` in place of its credentials.
 void buffer_add_masked(Buffer *out, Import *import, Text text);
-
-typedef bool ImportRead(Import *import, const ImportInput *inputs, size_t count, Buffer *error);
-
-// Reads the inputs twice, and throws the first result away. The second time each credential is known from the
-// start, so it is found in a path or a comment too, even above the line whose name gives it away.
-MUST_USE bool read_knowing_credentials(Import *import, ImportRead *read, const ImportInput *inputs,
-                                       size_t count, Buffer *error);
+// The same in the import's arena, for a title that a file or a function is to be named after.
+Text without_credentials(Import *import, Text title);

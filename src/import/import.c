@@ -1,13 +1,10 @@
 #include "import/import.h"
 
-#include "base/path.h"
 #include "base/utf8.h"
 #include "import/credentials.h"
 #include "secrets/secrets.h"
 
 #include <ctype.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { LONGEST_FILE_NAME = 80 };
 
@@ -32,19 +29,12 @@ void import_free(Import *import) {
     LIST_FREE(&import->gaps);
     Table *tables[] = {&import->paths,       &import->identifiers,      &import->environment_names,
                        &import->shell_names, &import->source_names,     &import->copies,
-                       &import->foreseen,    &import->credential_values};
+                       &import->values,      &import->credential_values};
     for (size_t index = 0; index < COUNT_OF(tables); index++)
         table_free(tables[index]);
     if (import->secrets)
         secrets_destroy(import->secrets);
     arena_free(&import->arena);
-}
-
-// Frees the buffer.
-static const char *keep(Import *import, Buffer *buffer) {
-    const char *kept = arena_take_buffer(&import->arena, buffer);
-    import->arena.failed |= !kept;
-    return kept ? kept : "";
 }
 
 static void remember(Import *import, Table *table, Text key, const void *value) {
@@ -78,7 +68,7 @@ static const char *claim(Import *import, Table *taken, Text stem, char separator
         if (!last_number)
             last_number = found;
     }
-    return keep(import, &name);
+    return code_of_buffer(import, &name);
 }
 
 // Letters and digits of any script stay. A run of anything else is one `-`, so no name can leave its folder,
@@ -103,10 +93,10 @@ static void add_file_name(Buffer *out, Text name) {
         buffer_add_string(out, "unnamed");
 }
 
-static const char *claim_path(Import *import, const char *folder, Text name, Text extension) {
+const char *import_claim_path(Import *import, const char *folder, Text name, Text extension) {
     Buffer stem = {0};
     buffer_printf(&stem, "%s/", folder);
-    add_file_name(&stem, name);
+    add_file_name(&stem, without_credentials(import, name));
     Buffer ending = {0};
     if (extension.length > 0) {
         buffer_add_byte(&ending, '.');
@@ -120,50 +110,20 @@ static const char *claim_path(Import *import, const char *folder, Text name, Tex
     return path;
 }
 
-static const char *add_file(Import *import, ImportFile file) {
-    if (!file.source)
-        file.content = arena_text(&import->arena, file.content);
+static void add_file(Import *import, ImportFile file) {
+    file.content = arena_text(&import->arena, file.content);
     import->arena.failed |= !LIST_PUSH(&import->files, file);
-    return file.path;
 }
 
-const char *import_add_test(Import *import, Text name, Text script) {
+void import_add_test(Import *import, Text name, Text script) {
     import->test_count++;
-    const char *path = claim_path(import, "tests", name, TEXT("snag"));
-    return add_file(import, (ImportFile){path, script, .is_test = true});
-}
-
-const char *import_add_file(Import *import, const char *folder, Text name, const char *extension,
-                            Text content) {
-    return add_file(import, (ImportFile){claim_path(import, folder, name, text_of(extension)), content});
+    const char *path = import_claim_path(import, "tests", name, TEXT("snag"));
+    add_file(import, (ImportFile){path, script, .is_test = true});
 }
 
 void import_add_module(Import *import, const char *name, Text source) {
-    Text path = ARENA_JOIN(&import->arena, TEXT("lib/"), text_of(name), TEXT(".snag"));
-    if (path.bytes && !table_get(&import->paths, path))
-        import_add_file(import, "lib", text_of(name), "snag", source);
-}
-
-const char *import_copy_file(Import *import, const ImportInput *input, Text path) {
-    if (path.length == 0 || memchr(path.bytes, '\0', path.length))
-        return NULL;
-    const char *source = arena_path(&import->arena, input->directory, path);
-    struct stat status;
-    if (!source || stat(source, &status) != 0 || !S_ISREG(status.st_mode) || access(source, R_OK) != 0)
-        return NULL;
-    if (import->prints_script)
-        return source;
-
-    const char *copy = table_get(&import->copies, text_of(source));
-    if (copy)
-        return copy;
-    Text name = path_name(path);
-    Text stem = path_stem(name);
-    const char *target = claim_path(import, "files", stem, text_slice(name, stem.length + 1, name.length));
-    add_file(import, (ImportFile){target, .source = source});
-    copy = arena_printf(&import->arena, "../%s", target);
-    remember(import, &import->copies, text_of(source), copy);
-    return copy;
+    if (!table_get(&import->paths, text_of(code_printf(import, "lib/%s.snag", name))))
+        add_file(import, (ImportFile){import_claim_path(import, "lib", text_of(name), TEXT("snag")), source});
 }
 
 const char *import_fresh_name(Import *import, Text hint) {
@@ -208,13 +168,13 @@ ImportScope *import_add_environment(Import *import, Text name) {
         import->arena.failed = true;
         return NULL;
     }
-    scope->path = claim_path(import, "environments", name, TEXT("toml"));
+    scope->path = import_claim_path(import, "environments", name, TEXT("toml"));
 
     Buffer prefix = {0};
-    buffer_add_identifier(&prefix, name);
+    buffer_add_identifier(&prefix, without_credentials(import, name));
     buffer_add_byte(&prefix, '_');
     make_upper_case(&prefix);
-    scope->prefix = keep(import, &prefix);
+    scope->prefix = code_of_buffer(import, &prefix);
     return scope;
 }
 
@@ -238,7 +198,7 @@ static const char *claim_environment_name(Import *import, const ImportScope *sco
     Buffer stem = {0};
     buffer_printf(&stem, "%s%s", scope->prefix ? scope->prefix : "", identifier);
     make_upper_case(&stem);
-    const char *name = keep(import, &stem);
+    const char *name = code_of_buffer(import, &stem);
     for (size_t index = 0; name && index < COUNT_OF(system_variables); index++)
         if (strcmp(name, system_variables[index]) == 0)
             name = arena_printf(&import->arena, "API_%s", name);
@@ -267,7 +227,8 @@ void import_set_variable(Import *import, ImportScope *scope, const char *identif
 
     const char *text = data_scalar_text(&import->arena, &value);
     bool is_sensitive = text && text[0] != '\0' &&
-                        (is_secret || is_credential(text_of(identifier), NAME_OF_VARIABLE, text_of(text)));
+                        (is_secret || is_credential(text_of(identifier), NAME_OF_VARIABLE, text_of(text)) ||
+                         holds_credential(import, text_of(text), KNOWN_BY_NAME_TOO));
     if (is_sensitive)
         store_credential(import, scope, variable, text_of(text));
     else
@@ -289,6 +250,16 @@ const char *import_environment_variable(Import *import, Text name) {
     ImportVariable *variable = variable_in(import, &import->suite, identifier);
     if (variable)
         variable->from_env = claim(import, &import->environment_names, name, '_', TEXT(""));
+    return identifier;
+}
+
+const char *import_add_value(Import *import, Text hint, Text value) {
+    const char *identifier = table_get(&import->values, value);
+    if (identifier)
+        return identifier;
+    identifier = import_fresh_name(import, hint);
+    remember(import, &import->values, value, identifier);
+    import_set_variable(import, &import->suite, identifier, (Data){DATA_STRING, .text = value}, false);
     return identifier;
 }
 

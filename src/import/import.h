@@ -39,11 +39,14 @@ typedef struct {
     Table by_name;
 } ImportScope;
 
+#define IMPORT_COPY_LIMIT ((size_t)1 << 30)
+
 typedef struct {
     const char *path;   // below the output folder, with `/`
     Text content;       // unless it is a copy
     const char *source; // the file to copy, or NULL
     bool is_test;
+    bool is_private; // it holds credentials: only its owner may read it, and git ignores it
 } ImportFile;
 
 // A line of `.env`.
@@ -73,16 +76,19 @@ typedef struct {
     bool prints_script;  // the one test goes to stdout, so files stay where they are
     Text origin;         // the value of `base_url`, if import/request.h chose it
 
-    struct Secrets *secrets; // the credentials, for masking them in comments; NULL until it is needed
+    struct Secrets *secrets; // the credentials, to find them elsewhere; NULL until it is needed
     Table paths;             // taken, in lower case, since some file systems ignore it
     Table identifiers;       // taken
     Table environment_names; // taken
     Table source_names;      // a variable's name in the source, to its identifier
     Table shell_names;       // an environment variable that the source reads, to its identifier
-    Table copies;            // a source file, to its path
-    Table foreseen;          // a credential that the inputs hold somewhere, to a name for it
-    Table credential_values; // a value, to the identifier that holds it
+    Table copies;            // a source file, to what import/copies.h made of it
+    Table values;            // one of import_add_value, to the identifier that holds it
+    Table credential_values; // the same for a credential
 } Import;
+
+// Reads every input of its kind. The error is for input that cannot be read: "FILE:LINE:COLUMN: cause".
+typedef bool ImportRead(Import *import, const ImportInput *inputs, size_t count, Buffer *error);
 
 // A format. The rows are in import/readers.c.
 typedef struct {
@@ -90,24 +96,19 @@ typedef struct {
     const char *extension; // with its dot; NULL for a format in JSON
     // For a format in JSON: whether a document is one of its files.
     bool (*recognises)(const Data *json);
-    // Reads every input of its kind. The error is for input that cannot be read: "FILE:LINE:COLUMN: cause".
-    bool (*read)(Import *import, const ImportInput *inputs, size_t count, Buffer *error);
+    ImportRead *read;
 } ImportReader;
 
 void import_free(Import *import);
 
-// Files. `name` is any text. Each function copies what it is given, and returns the path that it chose.
+// Files. `name` is any text. Each function copies what it is given.
 
 // A script that is one test, as `tests/NAME.snag`. Its title belongs in a `//!` comment.
-const char *import_add_test(Import *import, Text name, Text script);
-// Any other file, as `FOLDER/NAME.EXTENSION`. Nothing in `tests` may be added so.
-const char *import_add_file(Import *import, const char *folder, Text name, const char *extension,
-                            Text content);
+void import_add_test(Import *import, Text name, Text script);
 // A module as `lib/NAME.snag`, which a test imports as "../lib/NAME.snag". Adding it again does nothing.
 void import_add_module(Import *import, const char *name, Text source);
-// Has a file that the input names copied into `files`. Returns the path by which a test reads it, or NULL
-// if there is no such regular file.
-const char *import_copy_file(Import *import, const ImportInput *input, Text path);
+// Only takes the path `FOLDER/NAME.EXTENSION`.
+const char *import_claim_path(Import *import, const char *folder, Text name, Text extension);
 
 // Variables. A scope is `&import->suite` or an environment.
 
@@ -122,14 +123,16 @@ const char *import_fresh_name(Import *import, Text hint);
 void import_reserve_name(Import *import, const char *identifier);
 // Adds an environment file, as `environments/NAME.toml`. NULL when memory runs out.
 ImportScope *import_add_environment(Import *import, Text name);
-// Gives a variable its value, which must outlive the import. TOML has no null, so a null is "". A credential,
-// by the variable's name or by `is_secret`, goes to `.env` by way of [from_env].
+// Gives a variable its value, which must outlive the import. TOML has no null, so a null is "". One that is
+// or holds a credential, or `is_secret`, goes to `.env` by way of [from_env].
 void import_set_variable(Import *import, ImportScope *scope, const char *identifier, Data value,
                          bool is_secret);
 // Says that a script reads the variable. If the manifest gives it no value, it becomes a [from_env] entry.
 void import_need_variable(Import *import, const char *identifier);
 // The variable of the suite that holds this environment variable.
 const char *import_environment_variable(Import *import, Text name);
+// The variable of the suite that holds this text, which must outlive the import. Its name is near `hint`.
+const char *import_add_value(Import *import, Text hint, Text value);
 // Moves a literal credential (see import/credentials.h) to `.env`. Returns the variable of the suite that
 // holds it, whose name is near `hint`.
 const char *import_add_credential(Import *import, Text hint, Text value);

@@ -1,7 +1,6 @@
 // The expressions of import/script.h.
 #include "import/script.h"
 
-#include "base/base64.h"
 #include "base/number.h"
 #include "base/utf8.h"
 #include "lang/syntax/lexer.h"
@@ -121,16 +120,6 @@ void buffer_add_template_value(Buffer *out, Template template) {
         buffer_add(out, template.pieces[0].text);
     else
         buffer_add_template(out, template, false);
-}
-
-void buffer_add_bytes_literal(Buffer *out, Text bytes) {
-    if (utf8_valid_length(bytes) == bytes.length) {
-        buffer_add_string_literal(out, bytes);
-        return;
-    }
-    buffer_add_string(out, "base64_decode(\"");
-    buffer_add_base64(out, bytes);
-    buffer_add_string(out, "\")");
 }
 
 bool is_identifier(Text word) {

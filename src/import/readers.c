@@ -4,6 +4,7 @@
 #include "import/curl/curl.h"
 #include "import/hurl/hurl.h"
 #include "import/postman/postman.h"
+#include "import/sweep.h"
 
 // A format is a row here, and a name below.
 static const ImportReader readers[] = {
@@ -120,18 +121,13 @@ static void name_by_folder(ImportInput *inputs, size_t count) {
     }
 }
 
-bool import_read(Import *import, Strings paths, const char *format, Buffer *error) {
-    Loaded *loaded = ARENA_NEW(&import->arena, Loaded, paths.count);
-    ImportInput *inputs = ARENA_NEW(&import->arena, ImportInput, paths.count);
-    if (!loaded || !inputs)
+static bool run_readers(Import *import, const Loaded *loaded, size_t loaded_count, Buffer *error) {
+    ImportInput *inputs = ARENA_NEW(&import->arena, ImportInput, loaded_count);
+    if (!inputs)
         return fail_out_of_memory(error);
-    for (size_t index = 0; index < paths.count; index++)
-        if (!load(import, paths.items[index], format, &loaded[index], error))
-            return false;
-
     for (const ImportReader *reader = readers; reader->name; reader++) {
         size_t count = 0;
-        for (size_t index = 0; index < paths.count; index++)
+        for (size_t index = 0; index < loaded_count; index++)
             if (loaded[index].reader == reader)
                 inputs[count++] = loaded[index].input;
         if (count == 0)
@@ -141,7 +137,29 @@ bool import_read(Import *import, Strings paths, const char *format, Buffer *erro
             return false;
         inputs += count;
     }
-    if (import->arena.failed)
+    import_sweep(import);
+    return !import->arena.failed || fail_out_of_memory(error);
+}
+
+// Reads the inputs only to learn their credentials. The real reading then knows each from the start, and
+// keeps it out of a comment, a title or a copied file even above the line whose name gives it away.
+static bool rehearse(Import *import, const Loaded *loaded, size_t count, Buffer *error) {
+    Import rehearsal = {.prints_script = import->prints_script};
+    bool ok = run_readers(&rehearsal, loaded, count, error);
+    import->secrets = rehearsal.secrets;
+    rehearsal.secrets = NULL;
+    import_free(&rehearsal);
+    return ok;
+}
+
+bool import_read(Import *import, Strings paths, const char *format, Buffer *error) {
+    Loaded *loaded = ARENA_NEW(&import->arena, Loaded, paths.count);
+    if (!loaded)
         return fail_out_of_memory(error);
+    for (size_t index = 0; index < paths.count; index++)
+        if (!load(import, paths.items[index], format, &loaded[index], error))
+            return false;
+    if (!rehearse(import, loaded, paths.count, error) || !run_readers(import, loaded, paths.count, error))
+        return false;
     return import->test_count > 0 || fail_with(error, "there is no request to import");
 }

@@ -1,26 +1,6 @@
 #include "import/request.h"
 
-#include "base/path.h"
 #include "import/credentials.h"
-
-#include <limits.h>
-#include <unistd.h>
-
-const char *code_of_buffer(Import *import, Buffer *buffer) {
-    return or_empty(arena_take_buffer(&import->arena, buffer));
-}
-
-const char *code_of_text(Import *import, Text text) {
-    Buffer code = {0};
-    buffer_add_bytes_literal(&code, text);
-    return code_of_buffer(import, &code);
-}
-
-const char *code_of_string(Import *import, Template template) {
-    Buffer code = {0};
-    buffer_add_template_value(&code, template);
-    return code_of_buffer(import, &code);
-}
 
 void add_escaped_template(Import *import, Template *out, Template text, void (*escape)(Buffer *, Text)) {
     for (size_t index = 0; index < text.count; index++) {
@@ -261,12 +241,4 @@ void chain_write(RequestChain *chain, Script *script, const char *prefix, Text m
     script->text.failed |= chain->steps.failed || chain->settings.failed;
     buffer_free(&chain->steps);
     buffer_free(&chain->settings);
-}
-
-const char *path_left_in_place(Import *import, const ImportInput *input, Text path) {
-    const char *joined = arena_path(&import->arena, input->directory, path);
-    char working[PATH_MAX];
-    if (joined && !import->prints_script && getcwd(working, sizeof working))
-        joined = arena_path(&import->arena, text_of(working), text_of(joined));
-    return joined ? joined : "";
 }

@@ -14,15 +14,6 @@ typedef struct {
     bool has_accept_encoding;
 } RequestChain;
 
-// Expressions, in the import's arena.
-const char *code_of_text(Import *import, Text text);
-// Frees the buffer.
-const char *code_of_buffer(Import *import, Buffer *buffer);
-// A string, or a variable that is known to hold one.
-const char *code_of_string(Import *import, Template template);
-// Never NULL.
-#define code_printf(import, ...) or_empty(arena_printf(&(import)->arena, __VA_ARGS__))
-
 // Adds the text as the value of a field: its literal text by `escape`, and its expressions by `url_encode`.
 void add_escaped_template(Import *import, Template *out, Template text, void (*escape)(Buffer *, Text));
 // As libcurl reads a URL that has no scheme.
@@ -57,6 +48,3 @@ MUST_USE bool chain_add_login(RequestChain *chain, Login login);
 // import meets becomes the variable `base_url`, and URLs there are written from their path.
 void chain_write(RequestChain *chain, Script *script, const char *prefix, Text method, Template url,
                  bool uses_base_url);
-
-// The path by which a script finds a file that is not to be copied, such as a private key.
-const char *path_left_in_place(Import *import, const ImportInput *input, Text path);

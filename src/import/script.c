@@ -75,21 +75,20 @@ void script_comment(Script *script, const char *marker, Text text) {
         add_comment_line(script, marker, line);
 }
 
+void script_masked_comment(Script *script, Import *import, Text text) {
+    Buffer masked = {0};
+    buffer_add_masked(&masked, import, text);
+    script_comment(script, "//", buffer_text(&masked));
+    script->text.failed |= masked.failed;
+    buffer_free(&masked);
+}
+
 void script_not_imported(Script *script, Import *import, const ImportInput *input, uint32_t line, Text source,
                          const char *reason) {
-    Buffer text = {0};
-    buffer_add_masked(&text, import, source);
-    script_comment(script, "//", buffer_text(&text));
-    script->text.failed |= text.failed;
-
-    buffer_clear(&text);
-    buffer_printf(&text, "not imported: %s", reason);
-    script_indent(script);
-    buffer_add_string(&script->text, "fail(");
-    buffer_add_string_literal(&script->text, buffer_text(&text));
-    buffer_add_string(&script->text, ");\n");
-    script->text.failed |= text.failed;
-    buffer_free(&text);
-
+    script_masked_comment(script, import, source);
+    if (holds_credential(import, text_of(reason), KNOWN_BY_VALUE))
+        reason = without_credentials(import, text_of(reason)).bytes;
+    const char *message = code_printf(import, "not imported: %s", reason);
+    script_line(script, "fail(%s);", code_of_text(import, text_of(message)));
     import_add_gap(import, input->path, line, reason);
 }

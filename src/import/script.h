@@ -46,14 +46,25 @@ void buffer_add_string_literal(Buffer *out, Text text);
 void buffer_add_template(Buffer *out, Template template, bool may_span_lines);
 // The same, but an expression that is all of the template is written alone, and keeps its type.
 void buffer_add_template_value(Buffer *out, Template template);
-// Any bytes, as a string if they are UTF-8 and else as a blob.
-void buffer_add_bytes_literal(Buffer *out, Text bytes);
 // A map's key, quoted if it needs to be.
 void buffer_add_map_key(Buffer *out, Text key);
 // `.key`, or `["key"]`.
 void buffer_add_member_access(Buffer *out, Text key);
 // On one line if it is short, else on several, which are indented from `depth`.
 void buffer_add_data_literal(Buffer *out, const Data *value, int depth);
+
+// Expressions in the import's arena.
+
+// Any bytes, as a string if they are UTF-8 and else as a blob.
+const char *code_of_text(Import *import, Text text);
+// Bytes, as a blob. They go to `.env` whole if they hold a credential.
+const char *code_of_bytes(Import *import, Text bytes);
+// Frees the buffer.
+const char *code_of_buffer(Import *import, Buffer *buffer);
+// A string, or a variable that is known to hold one.
+const char *code_of_string(Import *import, Template template);
+// Never NULL.
+#define code_printf(import, ...) or_empty(arena_printf(&(import)->arena, __VA_ARGS__))
 
 // Whether a variable may have this name.
 bool is_identifier(Text word);
@@ -80,6 +91,8 @@ void script_blank_line(Script *script);
 // Each line of the text after `marker`: "//", "///" or "//!". None can turn into an annotation such as
 // `@skip`.
 void script_comment(Script *script, const char *marker, Text text);
+// A plain comment from the source, with its credentials masked.
+void script_masked_comment(Script *script, Import *import, Text text);
 // The source as a comment, with its credentials masked, and `fail("not imported: REASON");` below it. Lists
 // the place in the import.
 void script_not_imported(Script *script, Import *import, const ImportInput *input, uint32_t line, Text source,

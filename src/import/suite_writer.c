@@ -11,13 +11,23 @@
 #include <unistd.h>
 
 #define IGNORE_NAME ".gitignore"
-#define COPY_SIZE_LIMIT ((size_t)1 << 30)
 
 // Frees the buffer.
 static void add_file(Import *import, const char *path, Buffer *content) {
-    ImportFile file = {path, arena_text(&import->arena, buffer_text(content))};
+    ImportFile file = {path, arena_text(&import->arena, buffer_text(content)),
+                       .is_private = strcmp(path, CREDENTIALS_NAME) == 0};
     import->arena.failed |= content->failed || !LIST_PUSH(&import->files, file);
     buffer_free(content);
+}
+
+static void add_line_once(Buffer *content, const char *wanted) {
+    Text rest = buffer_text(content);
+    for (Text line; text_split(&rest, '\n', &line);)
+        if (text_is(text_trim(line), wanted))
+            return;
+    if (content->length > 0 && !text_ends_with(buffer_text(content), TEXT("\n")))
+        buffer_add_byte(content, '\n');
+    buffer_printf(content, "%s\n", wanted);
 }
 
 // One that is there already keeps its lines.
@@ -29,17 +39,13 @@ static void add_ignore_file(Import *import, const char *folder) {
         buffer_clear(&content);
     buffer_free(&cause);
 
-    Text rest = buffer_text(&content);
-    for (Text line; text_split(&rest, '\n', &line);) {
-        if (text_is(text_trim(line), CREDENTIALS_NAME)) {
-            buffer_free(&content);
-            return;
-        }
-    }
-    if (content.length > 0 && !text_ends_with(buffer_text(&content), TEXT("\n")))
-        buffer_add_byte(&content, '\n');
-    buffer_add_string(&content, CREDENTIALS_NAME "\n");
-    add_file(import, IGNORE_NAME, &content);
+    size_t length_before = content.length;
+    for (size_t index = 0; index < import->files.count; index++)
+        if (import->files.items[index].is_private)
+            add_line_once(&content, import->files.items[index].path);
+    if (content.length > length_before || content.failed)
+        add_file(import, IGNORE_NAME, &content);
+    buffer_free(&content);
 }
 
 // The manifest comes last, so that a write which fails leaves no suite that looks whole.
@@ -50,11 +56,11 @@ static void add_settings(Import *import, const char *folder) {
         add_file(import, import->environments.items[index]->path, &content);
     }
     if (import->credentials.count > 0) {
-        add_ignore_file(import, folder);
         Buffer content = {0};
         buffer_add_credentials(&content, import);
         add_file(import, CREDENTIALS_NAME, &content);
     }
+    add_ignore_file(import, folder);
     Buffer manifest = {0};
     buffer_add_manifest(&manifest, import);
     add_file(import, MANIFEST_NAME, &manifest);
@@ -94,14 +100,10 @@ static bool write_private(const char *path, Text content, Buffer *error) {
 }
 
 static bool write_content(const char *path, const ImportFile *file, Buffer *cause) {
-    if (strcmp(file->path, CREDENTIALS_NAME) == 0)
-        return write_private(path, file->content, cause);
-    if (!file->source)
-        return file_replace(path, file->content, cause);
-
     Buffer content = {0};
-    bool ok = file_read(file->source, COPY_SIZE_LIMIT, &content, cause) &&
-              file_replace(path, buffer_text(&content), cause);
+    bool ok = !file->source || file_read(file->source, IMPORT_COPY_LIMIT, &content, cause);
+    Text bytes = file->source ? buffer_text(&content) : file->content;
+    ok = ok && (file->is_private ? write_private(path, bytes, cause) : file_replace(path, bytes, cause));
     buffer_free(&content);
     return ok;
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/utf8.h"
-#include "import/credentials.h"
+#include "import/sweep.h"
 #include "lang/syntax/ast.h"
 
 #include <stdio.h>
@@ -28,6 +28,7 @@ static void check_import(ImportRead *read, Text text) {
     bool ok = read(&import, &input, 1, &error);
     if (ok == (error.length > 0))
         abort();
+    import_sweep(&import);
     for (size_t index = 0; ok && index < import.files.count; index++)
         if (import.files.items[index].is_test)
             check_script(import.files.items[index].content);

@@ -3,16 +3,18 @@
 
 #include "base/path.h"
 #include "base/utf8.h"
+#include "import/copies.h"
 #include "import/credentials.h"
 #include "wire/percent.h"
 
 // What `@path` stands for: a file to read when the test runs, or text that the command was given.
 typedef struct {
-    const char *path_code; // NULL for text
+    const char *file_code; // NULL for text
     Template text;
 } Content;
 
-static Content content_of(CurlTransfer *transfer, const CurlArgument *argument, Template path) {
+static Content content_of(CurlTransfer *transfer, const CurlArgument *argument, Template path,
+                          FileForm form) {
     Import *import = transfer->import;
     const ShellCommand *command = transfer->command;
     Text name = TEXT("");
@@ -29,18 +31,20 @@ static Content content_of(CurlTransfer *transfer, const CurlArgument *argument, 
         return (Content){0};
     }
 
-    const char *copy = import_copy_file(import, transfer->input, name);
-    if (!copy && !import->prints_script)
+    const char *code = code_of_file(import, transfer->input, name, form);
+    if (code)
+        return (Content){code};
+    if (!import->prints_script)
         curl_refuse(transfer, argument,
                     code_printf(import, "cannot read the file %.*s", TEXT_ARGUMENTS(name)));
-    return (Content){code_of_text(import, copy ? text_of(copy) : name)};
+    return (Content){code_of_reading(import, code_of_text(import, name), form)};
 }
 
 const char *curl_file_bytes(CurlTransfer *transfer, const CurlArgument *argument, Template path) {
     Import *import = transfer->import;
-    Content content = content_of(transfer, argument, path);
-    if (content.path_code)
-        return code_printf(import, "read_bytes(%s)", content.path_code);
+    Content content = content_of(transfer, argument, path, FILE_AS_BYTES);
+    if (content.file_code)
+        return content.file_code;
     return code_of_string(import, hide_in_text(import, content.text));
 }
 
@@ -80,13 +84,14 @@ Template curl_encode_field(CurlTransfer *transfer, const CurlArgument *argument)
     template_add_template(&import->arena, &field, curl_require_text(transfer, argument, name));
     if (name.count > 0)
         template_add_text(&import->arena, &field, TEXT("="));
-    Content content = reads_file ? content_of(transfer, argument, value) : (Content){.text = value};
-    if (!content.path_code) {
+    Content content =
+        reads_file ? content_of(transfer, argument, value, FILE_AS_BYTES) : (Content){.text = value};
+    if (!content.file_code) {
         add_escaped_template(import, &field, content.text, buffer_add_form_escaped);
         return field;
     }
     const char *code =
-        code_printf(import, "replace_regex(url_encode(read_bytes(%s)), \"%%20\", \"+\")", content.path_code);
+        code_printf(import, "replace_regex(url_encode(%s), \"%%20\", \"+\")", content.file_code);
     template_add_code(&import->arena, &field, text_of(code));
     return field;
 }
@@ -104,16 +109,15 @@ static Template data_of(CurlTransfer *transfer, const CurlArgument *argument, bo
     if (argument->role == CURL_DATA_RAW || !template_take_prefix(&import->arena, &value, "@"))
         return is_whole_body && value.count == 1 ? value : curl_require_text(transfer, argument, value);
 
-    Content content = content_of(transfer, argument, value);
     bool drops_line_ends = argument->role == CURL_DATA;
-    if (!content.path_code)
+    Content content = content_of(transfer, argument, value,
+                                 is_whole_body && !drops_line_ends ? FILE_AS_BYTES : FILE_AS_TEXT);
+    if (!content.file_code)
         return drops_line_ends ? without_line_ends(import, content.text) : content.text;
+    const char *code = content.file_code;
     if (drops_line_ends)
-        return template_of_code(
-            import,
-            code_printf(import, "replace_regex(read_text(%s), \"[\\r\\n]\", \"\")", content.path_code));
-    return template_of_code(
-        import, code_printf(import, "%s(%s)", is_whole_body ? "read_bytes" : "read_text", content.path_code));
+        code = code_printf(import, "replace_regex(%s, \"[\\r\\n]\", \"\")", code);
+    return template_of_code(import, code);
 }
 
 bool curl_gather_data(CurlTransfer *transfer, Template *data) {

@@ -3,7 +3,6 @@
 #include "base/number.h"
 #include "base/path.h"
 #include "base/utf8.h"
-#include "import/credentials.h"
 #include "import/curl/transfer.h"
 
 static Text literal_or_empty(Template word) {
@@ -119,11 +118,21 @@ static bool read_short_options(Words *words, Template word, uint32_t line) {
     return true;
 }
 
+// Only its first word is shown, since a credential among the others would have no name to be known by.
+static void refuse_source(CurlTransfer *transfer, Text source, const char *reason) {
+    size_t length = 0;
+    while (length < source.length && !strchr(" \t\n=:", source.bytes[length]))
+        length++;
+    const char *shown = code_printf(transfer->import, "%.*s%s", (int)length, source.bytes,
+                                    length < source.length ? " …" : "");
+    script_not_imported(transfer->script, transfer->import, transfer->input, transfer->command->line,
+                        text_of(shown), reason);
+}
+
 static bool read_curl_command(CurlTransfer *transfer, Buffer *error) {
     const ShellCommand *command = transfer->command;
     if (command->unsupported)
-        script_not_imported(transfer->script, transfer->import, transfer->input, command->line,
-                            command->unsupported_source, command->unsupported);
+        refuse_source(transfer, command->unsupported_source, command->unsupported);
 
     Words words = {transfer, 1, error};
     bool options_ended = false;
@@ -168,24 +177,8 @@ static bool only_displays(const ShellCommand *command, Text program) {
     return is_one_of(program, filters);
 }
 
-static void write_comment(CurlTransfer *transfer) {
-    Buffer comment = {0};
-    buffer_add_masked(&comment, transfer->import, buffer_text(&transfer->command->comment));
-    script_comment(transfer->script, "//", buffer_text(&comment));
-    transfer->script->text.failed |= comment.failed;
-    buffer_free(&comment);
-}
-
-// Only its first word is shown, since a credential among the others would have no name to be known by.
 static void refuse_command(CurlTransfer *transfer, const char *reason) {
-    Text source = transfer->command->source;
-    size_t length = 0;
-    while (length < source.length && !strchr(" \t\n=", source.bytes[length]))
-        length++;
-    const char *shown = code_printf(transfer->import, "%.*s%s", (int)length, source.bytes,
-                                    length < source.length ? " …" : "");
-    script_not_imported(transfer->script, transfer->import, transfer->input, transfer->command->line,
-                        text_of(shown), reason);
+    refuse_source(transfer, transfer->command->source, reason);
 }
 
 static bool read_command(CurlTransfer *transfer, Shell *shell) {
@@ -193,7 +186,7 @@ static bool read_command(CurlTransfer *transfer, Shell *shell) {
     Text program = path_name(literal_or_empty(command->words.items[0].text));
     if (!command->is_piped)
         script_blank_line(transfer->script);
-    write_comment(transfer);
+    script_masked_comment(transfer->script, transfer->import, buffer_text(&command->comment));
 
     int64_t seconds = 0;
     if (text_is(program, "curl") || text_is(program, "curl.exe")) {
@@ -230,14 +223,10 @@ static bool read_file(Import *import, const ImportInput *input, Buffer *error) {
     return ok;
 }
 
-static bool read_files(Import *import, const ImportInput *inputs, size_t count, Buffer *error) {
+bool import_curl(Import *import, const ImportInput *inputs, size_t count, Buffer *error) {
     import_reserve_name(import, "res");
     for (size_t index = 0; index < count; index++)
         if (!read_file(import, &inputs[index], error))
             return false;
     return true;
-}
-
-bool import_curl(Import *import, const ImportInput *inputs, size_t count, Buffer *error) {
-    return read_knowing_credentials(import, read_files, inputs, count, error);
 }

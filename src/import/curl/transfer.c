@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/shell.h"
 #include "base/utf8.h"
+#include "import/copies.h"
 #include "import/credentials.h"
 #include "wire/percent.h"
 
@@ -175,10 +176,7 @@ static void add_path_setting(CurlTransfer *transfer, RequestChain *chain, CurlRo
         curl_refuse(transfer, argument, "snag takes no encrypted key");
         return;
     }
-    const char *place =
-        role == CURL_CA_FILE ? import_copy_file(transfer->import, transfer->input, path) : NULL;
-    if (!place)
-        place = path_left_in_place(transfer->import, transfer->input, path);
+    const char *place = path_left_in_place(transfer->import, transfer->input->directory, path);
     chain_add_setting(chain, key, code_of_text(transfer->import, text_of(place)));
 }
 

@@ -13,15 +13,6 @@ static const unsigned char module[] = {
 // Hurl gives each request five minutes, and a file as long as it takes.
 enum { TEST_MINUTES = 5, MINUTE_MS = 60 * 1000, LONGEST_TEST_MINUTES = 24 * 60, RETRY_INTERVAL_MS = 1000 };
 
-static void write_comment(Translation *translation, Text comment) {
-    Buffer masked = {0};
-    if (comment.length > 0)
-        buffer_add_masked(&masked, translation->import, comment);
-    script_comment(&translation->script, "//", buffer_text(&masked));
-    translation->script.text.failed |= masked.failed;
-    buffer_free(&masked);
-}
-
 // Variables
 
 // NULL when memory runs out.
@@ -131,7 +122,7 @@ static void write_items(Translation *translation, const HurlEntry *entry, HurlIt
     for (const HurlItem *item = entry->items; item; item = item->next) {
         if (item->kind != kind)
             continue;
-        write_comment(translation, item->comment);
+        script_masked_comment(&translation->script, translation->import, item->comment);
         write(translation, item);
     }
 }
@@ -205,7 +196,7 @@ static void write_entry(Translation *translation, const HurlEntry *entry) {
     script_blank_line(script);
     Text request_line = entry->items->source;
     for (const HurlItem *item = entry->items; item && item->kind < ITEM_RESPONSE; item = item->next) {
-        write_comment(translation, item->comment);
+        script_masked_comment(&translation->script, translation->import, item->comment);
         if (item->kind == ITEM_OPTION)
             options[item->option->role] = item;
         if (item->kind == ITEM_VARIABLE)
@@ -214,8 +205,9 @@ static void write_entry(Translation *translation, const HurlEntry *entry) {
 
     const HurlItem *skip = options[OPTION_SKIP];
     if (hurl_option_is_on(skip) && skip->value.kind == VALUE_SCALAR) {
-        write_comment(translation, text_of(code_printf(translation->import, "Skipped: %.*s",
-                                                       TEXT_ARGUMENTS(request_line))));
+        script_masked_comment(
+            &translation->script, translation->import,
+            text_of(code_printf(translation->import, "Skipped: %.*s", TEXT_ARGUMENTS(request_line))));
         return;
     }
     bool may_skip = hurl_option_is_on(skip);
@@ -259,14 +251,14 @@ static void translate(Import *import, const ImportInput *input, const HurlFile *
         write_entry(&translation, entry);
     if (file->last_comment.length > 0)
         script_blank_line(&translation.script);
-    write_comment(&translation, file->last_comment);
+    script_masked_comment(&translation.script, import, file->last_comment);
 
     add_test(&translation);
     buffer_free(&translation.script.text);
     table_free(&translation.locals);
 }
 
-static bool read_files(Import *import, const ImportInput *inputs, size_t count, Buffer *error) {
+bool import_hurl(Import *import, const ImportInput *inputs, size_t count, Buffer *error) {
     HurlFile *files = ARENA_NEW(&import->arena, HurlFile, count);
     if (!files)
         return fail_out_of_memory(error);
@@ -285,8 +277,4 @@ static bool read_files(Import *import, const ImportInput *inputs, size_t count, 
         table_free(&files[index].uses);
     }
     return ok;
-}
-
-bool import_hurl(Import *import, const ImportInput *inputs, size_t count, Buffer *error) {
-    return read_knowing_credentials(import, read_files, inputs, count, error);
 }

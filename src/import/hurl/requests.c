@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "base/shell.h"
+#include "import/copies.h"
 #include "import/credentials.h"
 #include "wire/percent.h"
 
@@ -106,9 +107,21 @@ static void add_part(Translation *translation, RequestChain *chain, const HurlIt
         chain_add_part(chain, name, field_code(translation, item, NAME_OF_MEMBER), NULL, NULL);
         return;
     }
-    Template filename =
-        template_of_text(&translation->import->arena, path_name(literal_or_empty(item->value.text)));
+    Arena *arena = &translation->import->arena;
+    Text path;
+    Template filename = {0};
+    if (template_is_literal(item->value.text, &path)) {
+        filename = template_of_text(arena, path_name(path));
+    } else {
+        const char *path_code = code_of_string(translation->import, hurl_text(translation, item->value.text));
+        template_add_code(arena, &filename,
+                          text_of(hurl_code(translation, "hurl::file_name($0)", path_code, NULL, NULL)));
+    }
     Template type = hurl_text(translation, item->value.content_type);
+    if (type.count == 0 && filename.count > 0 && filename.pieces[0].is_code)
+        template_add_code(arena, &type,
+                          text_of(hurl_code(translation, "hurl::file_type($0)", filename.pieces[0].text.bytes,
+                                            NULL, NULL)));
     chain_add_part(chain, name, hurl_value(translation, &item->value).code, &filename,
                    type.count > 0 ? &type : NULL);
 }
@@ -142,10 +155,9 @@ static void add_path_setting(Translation *translation, RequestChain *chain, cons
     }
 
     // Hurl looks for these from its working directory.
-    ImportInput from_here = {.directory = TEXT("")};
     const char *code = code_of_string(import, hurl_text(translation, item->value.text));
     if (path.length > 0)
-        code = code_of_text(import, text_of(path_left_in_place(import, &from_here, path)));
+        code = code_of_text(import, text_of(path_left_in_place(import, TEXT(""), path)));
     chain_add_setting(chain, item->option->setting, code);
 }
 

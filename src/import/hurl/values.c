@@ -1,8 +1,8 @@
 // Variables, templates and literals.
 #include "import/hurl/translation.h"
 
-#include "base/base64.h"
 #include "base/number.h"
+#include "import/copies.h"
 
 #include <math.h>
 
@@ -133,19 +133,33 @@ static bool leaves_folder(Text path) {
     return depth < 0;
 }
 
+// Such a file cannot be copied, so a variable of the suite says where it lies.
+static const char *file_named_by_variable(Translation *translation, Template name) {
+    Import *import = translation->import;
+    const char *folder = path_left_in_place(import, translation->input->directory, TEXT("."));
+    const char *root = import_add_value(import, TEXT("file_root"), text_of(folder[0] ? folder : "."));
+    const char *path = code_of_string(import, hurl_text(translation, name));
+    return code_printf(import, "hurl::file(%s, %s)", root, path);
+}
+
+// Hurl looks beside its file, unless `--file-root` names another folder. That is mostly the working
+// directory.
 static const char *file_bytes(Translation *translation, Template name) {
     Import *import = translation->import;
     Text path = TEXT("");
-    const char *copy = NULL;
     if (!template_is_literal(name, &path))
-        hurl_refuse(translation, "the name of the file has a variable");
-    else if (leaves_folder(path))
+        return file_named_by_variable(translation, name);
+    if (leaves_folder(path)) {
         hurl_refuse(translation, "the file is outside the folder of the Hurl file");
-    else
-        copy = import_copy_file(import, translation->input, path);
-    if (!copy)
+        return "blob()";
+    }
+
+    const char *code = code_of_file(import, translation->input, path, FILE_AS_BYTES);
+    if (!code)
+        code = code_of_file(import, &(ImportInput){.directory = TEXT("")}, path, FILE_AS_BYTES);
+    if (!code)
         hurl_refuse(translation, code_printf(import, "cannot read the file %.*s", TEXT_ARGUMENTS(path)));
-    return code_printf(import, "read_bytes(%s)", code_of_text(import, copy ? text_of(copy) : path));
+    return code ? code : "blob()";
 }
 
 Expression hurl_value(Translation *translation, const HurlValue *value) {
@@ -164,13 +178,8 @@ Expression hurl_value(Translation *translation, const HurlValue *value) {
             return variable;
         return (Expression){hurl_code(translation, "hurl::typed($0)", variable.code, NULL, NULL), SORT_ANY};
     }
-    if (value->kind == VALUE_BYTES) {
-        Buffer code = {0};
-        buffer_add_string(&code, "base64_decode(\"");
-        buffer_add_base64(&code, text);
-        buffer_add_string(&code, "\")");
-        return (Expression){code_of_buffer(import, &code), SORT_BYTES};
-    }
+    if (value->kind == VALUE_BYTES)
+        return (Expression){code_of_bytes(import, text), SORT_BYTES};
     return (Expression){code_of_string(import, hurl_body_text(translation, value)), SORT_STRING};
 }
 

@@ -1,5 +1,6 @@
 // A request's body, in each of Postman's modes.
 #include "base/path.h"
+#include "import/copies.h"
 #include "import/postman/sending.h"
 
 // Postman tells a raw body's type by its language, and a file's by its extension.
@@ -130,13 +131,12 @@ static void add_urlencoded(Sending *sending, const Data *body) {
     buffer_free(&fields.text);
 }
 
-// The path of the copy, as a literal.
-static const char *copy_file(Sending *sending, Text path) {
-    const char *copy = import_copy_file(sending->import, sending->collection->input, path);
-    if (!copy)
+static const char *file_bytes(Sending *sending, Text path) {
+    const char *code = code_of_file(sending->import, sending->collection->input, path, FILE_AS_BYTES);
+    if (!code)
         sending->refusal = arena_printf(&sending->import->arena, "the file %s, which is not there",
                                         code_of_text(sending->import, path));
-    return code_of_text(sending->import, text_of(copy ? copy : ""));
+    return code ? code : "blob()";
 }
 
 static void add_part(Sending *sending, const Data *field) {
@@ -158,8 +158,8 @@ static void add_part(Sending *sending, const Data *field) {
             continue;
         Text path = paths.items[index].text;
         script_line(
-            &sending->chain, ".part(%s, read_bytes(%s), #{ filename: %s, content_type: %s })", name,
-            copy_file(sending, path), code_of_text(sending->import, path_name(path)),
+            &sending->chain, ".part(%s, %s, #{ filename: %s, content_type: %s })", name,
+            file_bytes(sending, path), code_of_text(sending->import, path_name(path)),
             code_of_text(sending->import, type.length > 0 ? type : text_of(type_of_file(sending, path))));
     }
 }
@@ -178,7 +178,7 @@ static void add_file(Sending *sending, const Data *body) {
          content = field_text(sending->import, file, "content");
     if (path.length > 0) {
         add_content_type(sending, type_of_file(sending, path));
-        script_line(&sending->chain, ".body(read_bytes(%s))", copy_file(sending, path));
+        script_line(&sending->chain, ".body(%s)", file_bytes(sending, path));
     } else if (content.length > 0) {
         script_line(&sending->chain, ".body(%s)", hidden_text(sending, content));
     }

@@ -125,7 +125,7 @@ static void write_scripts(Collection *collection, const Data *item, const char *
 
 static const char *function_name(Collection *collection, Text title, const char *ending) {
     Buffer name = {0};
-    buffer_add_identifier(&name, title);
+    buffer_add_identifier(&name, without_credentials(collection->import, title));
     if (!ending[0] &&
         (word_among(buffer_text(&name), unfit_names) || text_ends_with(buffer_text(&name), TEXT("_value"))))
         ending = "_request";
@@ -212,7 +212,9 @@ static void list_item(Collection *collection, Script *list, const Data *item, co
     }
     script_indent(list);
     buffer_add_string(&list->text, "pm::add(");
-    buffer_add_string_literal(&list->text, field_text(collection->import, item, "name"));
+    Template name =
+        template_of_text(&collection->import->arena, field_text(collection->import, item, "name"));
+    buffer_add_template_value(&list->text, hide_in_text(collection->import, name));
     buffer_printf(&list->text, ", %s", function);
 
     Text id = field_text(collection->import, item, "id");

@@ -53,14 +53,7 @@ static Data typed_value(Import *import, const Data *entry) {
 static void set_variable(Import *import, ImportScope *scope, Definitions *definitions, const Data *entry,
                          const char *identifier) {
     Data value = typed_value(import, entry);
-    // A credential may also lie within a value, such as the password in a URL.
-    Text text = value.type == DATA_STRING ? value.text : TEXT("");
-    Buffer masked = {0};
-    buffer_add_masked(&masked, import, text);
-    bool is_secret =
-        text_is(field_text(import, entry, "type"), "secret") || !text_equals(buffer_text(&masked), text);
-    buffer_free(&masked);
-
+    bool is_secret = text_is(field_text(import, entry, "type"), "secret");
     import_set_variable(import, scope, identifier, value, is_secret);
     define(import, definitions, (Definition){name_of(import, entry), data_get(entry, "value"), identifier});
 }

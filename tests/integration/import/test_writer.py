@@ -1,44 +1,10 @@
 """What `snag import` writes, whatever it read."""
 
-import json
 import random
-import shlex
 
 import pytest
 
 TOKEN = "k7-Hq2-zz"
-
-
-def files_with(project, text):
-    return [
-        path.name for path in (project.dir / "out").rglob("*") if path.is_file() and text in path.read_text()
-    ]
-
-
-@pytest.mark.parametrize(
-    "words",
-    [
-        f"-H 'Authorization: Bearer {TOKEN}'",
-        f"-H 'X-Api-Key: {TOKEN}' -H 'X-Copy: {TOKEN}'",
-        f"-b 'sid={TOKEN}'",
-        f"# see {TOKEN}\n# or {TOKEN}\ncurl URL/sessions/{TOKEN}\ncurl URL --oauth2-bearer {TOKEN}",
-        f"-u ada:{TOKEN} --digest",
-        f'-d \'{{"user": {{"password": "{TOKEN}"}}}}\'',
-        f"-d '<login><password>{TOKEN}</password></login>'",
-        f"-G -d api_key={TOKEN}",
-        f"-F secret={TOKEN} # was token={TOKEN}\n# curl -H 'Authorization: Bearer {TOKEN}'\ncurl URL",
-    ],
-)
-def test_a_credential_goes_to_a_private_file_and_the_printed_command_runs_the_suite(project, words):
-    project.write("c.txt", f"curl URL/a {words}".replace("URL", project.server.url))
-    printed = project.run("import", "c.txt", "--out", "out")
-    assert files_with(project, TOKEN) == [".env"]
-    assert (project.dir / "out/.env").stat().st_mode & 0o777 == 0o600
-    assert project.read("out/.gitignore") == ".env\n"
-
-    [command] = [line for line in printed.split("\n") if line.startswith("    snag ")]
-    assert TOKEN not in printed + project.run(*shlex.split(command)[1:], "-vv")
-    assert TOKEN in json.dumps(project.server.seen, default=str) or "--digest" in words
 
 
 def test_a_printed_script_reads_its_credentials_from_the_environment(project):

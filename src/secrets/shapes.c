@@ -1,0 +1,256 @@
+// Each `at_…` function is tried where a word begins. It returns the end of what it found, or 0.
+#include "secrets/shapes.h"
+
+#include "base/base64.h"
+#include "secrets/names.h"
+#include "secrets/words.h"
+
+#include <ctype.h>
+
+enum { SHORTEST_KEY = 16, SHORTEST_BEARER = 8, LONGEST_NAME = 256 };
+
+static const char *const token_prefixes[] = {
+    "AIza",     "AKIA",     "ASIA",   "PMAK-", "SG.",    "dop_v1_",     "gho_",  "ghp_",
+    "ghr_",     "ghs_",     "ghu_",   "hf_",   "glpat-", "github_pat_", "npm_",  "pypi-",
+    "rk_live_", "rk_test_", "sk-",    "xapp-", "xoxa-",  "xoxb-",       "xoxp-", "shpat_",
+    "sk_live_", "sk_test_", "whsec_", "ya29.", NULL};
+// The rest of such a URL's path is all that it takes to post there.
+static const char *const webhook_prefixes[] = {"hooks.slack.com/services/", "discord.com/api/webhooks/",
+                                               "api.telegram.org/bot", NULL};
+// What comes before `USER:PASSWORD` in a curl command or a Hurl file.
+static const char *const login_prefixes[] = {"-u ",    "--user ",       "--proxy-user ",
+                                             "user: ", "[BasicAuth]\n", NULL};
+
+static bool is_one_of(char byte, const char *set) {
+    return byte && strchr(set, byte);
+}
+
+static char byte_at(Text text, size_t offset) {
+    return offset < text.length ? text.bytes[offset] : '\0';
+}
+
+// The end of the letters, digits and `punctuation` from `start` on.
+static size_t run_end(Text text, size_t start, const char *punctuation) {
+    while (isalnum((unsigned char)byte_at(text, start)) || is_one_of(byte_at(text, start), punctuation))
+        start++;
+    return start;
+}
+
+static size_t skip_blanks(Text text, size_t start) {
+    while (is_one_of(byte_at(text, start), " \t"))
+        start++;
+    return start;
+}
+
+static size_t word_end(Text text, size_t start) {
+    while (start < text.length && !is_one_of(text.bytes[start], " \t\r\n\"'"))
+        start++;
+    return start;
+}
+
+// The end of the prefix that stands at `start`, or 0.
+static size_t after_prefix(Text text, size_t start, const char *const *prefixes) {
+    for (; *prefixes; prefixes++)
+        if (text.bytes[start] == **prefixes &&
+            text_starts_with(text_slice(text, start, text.length), text_of(*prefixes)))
+            return start + strlen(*prefixes);
+    return 0;
+}
+
+// Names and placeholders, such as `sk-learn-pipelines` and `YOUR_ACCESS_TOKEN`, have no digits and one case.
+static bool looks_random(Text text, Span span, size_t shortest) {
+    size_t humps = 0;
+    bool has_digit = false;
+    for (size_t offset = span.start; offset < span.end; offset++) {
+        has_digit |= isdigit((unsigned char)text.bytes[offset]) != 0;
+        if (islower((unsigned char)text.bytes[offset]) && isupper((unsigned char)byte_at(text, offset + 1)))
+            humps++;
+    }
+    return span.end >= span.start + shortest && (has_digit || humps > 2);
+}
+
+static size_t report(const FieldScan *scan, Text text, const char *kind, Span span) {
+    scan->found(scan->context, text, (NamedValue){text_of(kind), span});
+    return span.end;
+}
+
+static size_t token_end(Text text, size_t start, const char *punctuation) {
+    size_t end = run_end(text, start, punctuation);
+    // A sentence may end after it.
+    while (end > start && text.bytes[end - 1] == '.')
+        end--;
+    return end;
+}
+
+// Its first part is JSON in base64, and has at least `{"alg":…}`.
+static size_t at_jwt(const FieldScan *scan, Text text, size_t start) {
+    if (!text_starts_with(text_slice(text, start, text.length), TEXT("eyJ")))
+        return 0;
+    size_t head_end = run_end(text, start, "-_");
+    size_t end = token_end(text, start, "-_.");
+    bool is_jwt = head_end - start >= SHORTEST_KEY && end > head_end;
+    return is_jwt ? report(scan, text, "jwt", (Span){start, end}) : head_end;
+}
+
+static size_t at_known_token(const FieldScan *scan, Text text, size_t start) {
+    size_t rest = after_prefix(text, start, token_prefixes);
+    if (rest) {
+        size_t end = token_end(text, rest, text.bytes[rest - 1] == '.' ? "-_." : "-_");
+        bool is_token = looks_random(text, (Span){rest, end}, SHORTEST_KEY);
+        return is_token ? report(scan, text, "token", (Span){start, end}) : end;
+    }
+    rest = after_prefix(text, start, webhook_prefixes);
+    if (!rest)
+        return 0;
+    Span path = {rest, run_end(text, rest, "-_/:")};
+    return looks_random(text, path, SHORTEST_KEY) ? report(scan, text, "webhook token", path) : path.end;
+}
+
+static bool is_login_in_base64(Text digits) {
+    Buffer respelt = {0};
+    for (size_t index = 0; index < digits.length && digits.bytes[index] != '='; index++) {
+        char digit = digits.bytes[index];
+        if (digit == '+' || digit == '/')
+            digit = digit == '+' ? '-' : '_';
+        buffer_add_byte(&respelt, digit);
+    }
+    Buffer login = {0};
+    bool is_login = digits.length % 4 == 0 && buffer_add_from_base64url(&login, buffer_text(&respelt)) &&
+                    text_find(buffer_text(&login), TEXT(":")) != TEXT_NOT_FOUND;
+    // Out of memory, it is safer to take it for one.
+    is_login |= respelt.failed || login.failed;
+    buffer_free(&respelt);
+    buffer_free(&login);
+    return is_login;
+}
+
+static size_t at_scheme(const FieldScan *scan, Text text, size_t start) {
+    Text scheme = text_slice(text, start, run_end(text, start, ""));
+    bool is_bearer = text_equals_ignoring_case(scheme, TEXT("bearer"));
+    size_t space = start + scheme.length;
+    if ((!is_bearer && !text_equals_ignoring_case(scheme, TEXT("basic"))) || byte_at(text, space) != ' ')
+        return 0;
+
+    Span value = {space + 1, token_end(text, space + 1, "-_.~+/|=")};
+    if (is_bearer)
+        return looks_random(text, value, SHORTEST_BEARER) ? report(scan, text, "token", value) : 0;
+    bool is_login = value.end - value.start >= SHORTEST_BEARER &&
+                    is_login_in_base64(text_slice(text, value.start, value.end));
+    return is_login ? report(scan, text, "credentials", value) : 0;
+}
+
+// From `-----BEGIN … PRIVATE KEY-----` to the end of the line that closes it, or of what there is of it.
+static size_t at_private_key(const FieldScan *scan, Text text, size_t start) {
+    const Text dashes = TEXT("-----");
+    if (!text_starts_with(text_slice(text, start, text.length), TEXT("-----BEGIN ")))
+        return 0;
+    size_t title_end = run_end(text, start + dashes.length, " ");
+    if (text_find(text_slice(text, start, title_end), TEXT("PRIVATE KEY")) == TEXT_NOT_FOUND)
+        return 0;
+
+    size_t body = title_end + dashes.length;
+    size_t length = text_find(text_slice(text, body, text.length), dashes);
+    bool is_closed = length != TEXT_NOT_FOUND &&
+                     text_starts_with(text_slice(text, body + length, text.length), TEXT("-----END "));
+    size_t end = is_closed ? run_end(text, body + length + dashes.length, " ") + dashes.length
+                           : run_end(text, body, "+/=\r\n");
+    if (end > text.length || end < body + SHORTEST_KEY)
+        return 0;
+    return report(scan, text, "private key", (Span){start, end});
+}
+
+// As in `https://KEY@host` and `https://KEY:@host`. A password there is a field.
+static size_t at_url_user(const FieldScan *scan, Text text, size_t start) {
+    if (!text_ends_with(text_slice(text, 0, start), TEXT("://")))
+        return 0;
+    Span user = {start, run_end(text, start, "-_.~%")};
+    size_t end = byte_at(text, user.end) == ':' ? run_end(text, user.end + 1, "-") : user.end;
+    bool is_key = byte_at(text, end) == '@' && looks_random(text, user, SHORTEST_KEY);
+    return is_key ? report(scan, text, "api key", user) : 0;
+}
+
+static size_t at_login(const FieldScan *scan, Text text, size_t start) {
+    size_t user = after_prefix(text, start, login_prefixes);
+    if (!user)
+        return 0;
+    if (is_one_of(byte_at(text, user), "\"'"))
+        user++;
+    size_t colon = run_end(text, user, "-_.@+");
+    if (colon == user || byte_at(text, colon) != ':')
+        return 0;
+    size_t password = text.bytes[start] == '[' ? skip_blanks(text, colon + 1) : colon + 1;
+    Span span = {password, word_end(text, password)};
+    if (span.end == span.start || is_one_of(text.bytes[password], "${/"))
+        return 0;
+    return report(scan, text, "password", span);
+}
+
+void shapes_scan_text(const FieldScan *scan, Text text) {
+    static size_t (*const shapes[])(const FieldScan *, Text, size_t) = {
+        at_jwt, at_known_token, at_scheme, at_private_key, at_url_user, at_login};
+    for (size_t at = 0; at < text.length;) {
+        size_t end = 0;
+        for (size_t index = 0; index < COUNT_OF(shapes) && end == 0; index++)
+            end = shapes[index](scan, text, at);
+        if (end == 0)
+            end = run_end(text, at, "");
+        at = end > at ? end : at + 1;
+    }
+}
+
+// Assignments
+
+// Where the value begins that is given to the name, or 0.
+static size_t value_start(Text text, Span name) {
+    char before = name.start > 0 ? text.bytes[name.start - 1] : '\0';
+    bool is_argument = is_one_of(before, "\"'") && name.start > 1 && text.bytes[name.start - 2] == '(';
+    if (is_argument && byte_at(text, name.end) == before && byte_at(text, name.end + 1) == ',')
+        return skip_blanks(text, name.end + 2);
+
+    size_t sign = skip_blanks(text, name.end);
+    size_t end = sign;
+    while (is_one_of(byte_at(text, end), ":="))
+        end++;
+    return end > sign && before != '$' ? skip_blanks(text, end) : 0;
+}
+
+// Empty unless it is in quotes, or is the rest of a line that the name begins.
+static Span assigned_value(Text text, Span name, size_t start) {
+    char quote = byte_at(text, start);
+    if (is_one_of(quote, "\"'`")) {
+        size_t end = start + 1;
+        while (end < text.length && text.bytes[end] != quote && !is_line_end(text.bytes[end]))
+            end += text.bytes[end] == '\\' ? 2 : 1;
+        return byte_at(text, end) == quote ? (Span){start + 1, end} : (Span){0};
+    }
+
+    size_t line = name.start;
+    while (line > 0 && is_one_of(text.bytes[line - 1], " \t"))
+        line--;
+    if (line > 0 && !is_line_end(text.bytes[line - 1]))
+        return (Span){0};
+    Span value = {start, word_end(text, start)};
+    bool ends_line = value.end == text.length || is_line_end(text.bytes[value.end]);
+    // It may as well be a type, a variable, or the start of a form.
+    Text written = text_slice(text, value.start, value.end);
+    bool is_other = is_word(written) || text_ends_with(written, TEXT("String!")) ||
+                    text_find(written, TEXT("&")) != TEXT_NOT_FOUND;
+    return ends_line && !is_other ? value : (Span){0};
+}
+
+void assignments_scan_text(const FieldScan *scan, Text text) {
+    for (size_t at = 0; at < text.length;) {
+        Span name = {at, run_end(text, at, "-_")};
+        at = name.end > at ? name.end : at + 1;
+        Text written = text_slice(text, name.start, name.end);
+        size_t start = written.length > 0 && written.length <= LONGEST_NAME ? value_start(text, name) : 0;
+        if (start == 0 || !name_is_sensitive(written, NAME_OF_VARIABLE))
+            continue;
+
+        Span value = assigned_value(text, name, start);
+        if (value.end > value.start && !is_one_of(text.bytes[value.start], "${")) {
+            scan->found(scan->context, text, (NamedValue){written, value});
+            at = value.end;
+        }
+    }
+}

@@ -1,0 +1,12 @@
+// Finds credentials in text that people wrote, beyond the fields of fields.h. An import uses these, since a
+// value that it misses is committed, where a report is seen by few and for a while.
+#pragma once
+
+#include "secrets/fields.h"
+
+// Values that need no name: a JWT, a private key, what follows `Bearer`, `Basic` or curl's `-u`, a key as the
+// user of a URL, and the tokens of well-known services. Each is given a name for its kind.
+void shapes_scan_text(const FieldScan *scan, Text text);
+// Values under a sensitive name as code and settings write them: `password = "x"`, `login(password: "x")`,
+// `set("password", "x")`, and a line such as `password: x`.
+void assignments_scan_text(const FieldScan *scan, Text text);
