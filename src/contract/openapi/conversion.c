@@ -54,6 +54,14 @@ static unsigned type_of_json(Value value) {
     }
 }
 
+bool convert_json(Inspection *inspection, Text text, Value *value) {
+    *value = value_unit();
+    Buffer ignored = {0};
+    bool is_json = value_from_json(&inspection->heap, text, value, &ignored);
+    buffer_free(&ignored);
+    return is_json;
+}
+
 // Whether the string spells a value of one of these types. In a form, an object is sent as JSON.
 static bool read_as_other_type(Inspection *inspection, Value string, unsigned types, Value *value) {
     Text text = value_text(string);
@@ -65,11 +73,7 @@ static bool read_as_other_type(Inspection *inspection, Value string, unsigned ty
     *value = value_unit();
     if (text.length == 0)
         return (types & SCHEMA_NULL) != 0;
-
-    Buffer ignored = {0};
-    bool is_json = value_from_json(&inspection->heap, text, value, &ignored);
-    buffer_free(&ignored);
-    return is_json && (type_of_json(*value) & types) != 0;
+    return convert_json(inspection, text, value) && (type_of_json(*value) & types) != 0;
 }
 
 static Value convert_string(Inspection *inspection, const DocumentNode *schema, Value string) {
@@ -174,9 +178,7 @@ static Value convert_as(Inspection *inspection, const DocumentNode *schema, cons
 }
 
 static const DocumentNode *union_branches(const DocumentNode *schema) {
-    Buffer ignored = {0};
-    const DocumentNode *target = schema ? document_follow(schema, &ignored) : NULL;
-    buffer_free(&ignored);
+    const DocumentNode *target = document_target(schema);
     const DocumentNode *branches = document_member(target, TEXT("oneOf"));
     return branches ? branches : document_member(target, TEXT("anyOf"));
 }

@@ -7,6 +7,8 @@
 
 #include "contract/openapi/inspection.h"
 
+// False if the text is no JSON.
+bool convert_json(Inspection *inspection, Text text, Value *value);
 Value convert_text(Inspection *inspection, const DocumentNode *schema, Text text);
 Value convert_tree(Inspection *inspection, const DocumentNode *schema, Value tree);
 

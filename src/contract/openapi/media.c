@@ -15,6 +15,8 @@ static bool ends_with(Text text, Text suffix) {
 }
 
 MediaKind media_kind(Text media_type) {
+    if (text_is(media_type, "application/json"))
+        return MEDIA_JSON;
     Text type = essence(media_type);
     if (ends_with(type, TEXT("/json")) || ends_with(type, TEXT("+json")))
         return MEDIA_JSON;
@@ -23,6 +25,16 @@ MediaKind media_kind(Text media_type) {
     if (text_equals_ignoring_case(type, TEXT("application/x-www-form-urlencoded")))
         return MEDIA_FORM;
     return text_equals_ignoring_case(type, TEXT("multipart/form-data")) ? MEDIA_MULTIPART_FORM : MEDIA_OTHER;
+}
+
+bool media_is_other_notation(Text media_type) {
+    static const char *const endings[] = {"xml",      "yaml",         "csv",  "ndjson",  "jsonl",
+                                          "json-seq", "event-stream", "cbor", "msgpack", "protobuf"};
+    Text type = essence(media_type);
+    for (size_t index = 0; index < COUNT_OF(endings); index++)
+        if (ends_with(type, text_of(endings[index])))
+            return true;
+    return false;
 }
 
 static int fit_of_essence(Text described, Text actual) {
@@ -60,6 +72,10 @@ static int fit_of(Text described, Text actual) {
 }
 
 const Content *contents_choose(Contents contents, Text media_type) {
+    // The usual case needs no type taken apart.
+    if (contents.count == 1 && text_equals(contents.items[0].media_type, media_type))
+        return contents.items;
+
     const Content *best = NULL;
     int best_fit = FIT_NONE;
     for (size_t index = 0; index < contents.count; index++) {

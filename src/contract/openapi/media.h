@@ -6,5 +6,12 @@
 typedef enum { MEDIA_OTHER, MEDIA_JSON, MEDIA_TEXT, MEDIA_FORM, MEDIA_MULTIPART_FORM } MediaKind;
 
 MediaKind media_kind(Text media_type);
+// Whether the type is that of XML, YAML or the like, which can hold what a schema describes but is not read.
+bool media_is_other_notation(Text media_type);
+
+static inline bool media_is_form(MediaKind kind) {
+    return kind == MEDIA_FORM || kind == MEDIA_MULTIPART_FORM;
+}
+
 // The most specific of those that cover the type, or NULL.
 const Content *contents_choose(Contents contents, Text media_type);

@@ -92,8 +92,9 @@ void inspect_request_body(Inspection *inspection, const RequestParts *parts, Mes
     if (headers_find(message.headers, TEXT("content-encoding")))
         message.body = (Text){0};
 
+    Contents contents = parts->contents.count > 0 ? parts->contents : parts->forms;
     if (!is_absent)
-        inspect_body(inspection, &subject, FINDING_REQUEST, parts->contents, &message);
+        inspect_body(inspection, &subject, FINDING_REQUEST, contents, &message);
     else if (parts->requires_body)
         inspection_find(inspection, &subject, parts->body, "is required, and is missing");
 }

@@ -1,5 +1,6 @@
 #include "contract/openapi/parts.h"
 
+#include "contract/openapi/media.h"
 #include "contract/schema/schema.h"
 
 // Of one operation. Each is compared with those before it, and with every field of a request.
@@ -29,9 +30,7 @@ static bool flag(const DocumentNode *node, const char *key, bool by_default) {
 static const DocumentNode *unless_file(const DocumentNode *schema) {
     if (!schema || schema->data->type == DATA_NULL)
         return NULL;
-    Buffer ignored = {0};
-    const DocumentNode *target = document_follow(schema, &ignored);
-    buffer_free(&ignored);
+    const DocumentNode *target = document_target(schema);
     bool is_file = target && (text_is(data_get_text(target->data, "type"), "file") ||
                               text_is(data_get_text(target->data, "format"), "binary"));
     return is_file ? NULL : schema;
@@ -141,6 +140,25 @@ static Contents swagger_contents(const Reader *reader, Text key, const DocumentN
     }
     if (count == 0)
         items[count++] = (Content){TEXT("*/*"), holder, schema};
+    return (Contents){items, count};
+}
+
+// The kinds of form that `consumes` lists. It often lists only JSON, for all operations, and then either will
+// do.
+static Contents swagger_forms(const Reader *reader, const DocumentNode *field) {
+    Contents consumed = swagger_contents(reader, TEXT("consumes"), field);
+    Content *items = ARENA_NEW(reader->arena, Content, consumed.count + 2);
+    if (!items)
+        return (Contents){0};
+
+    size_t count = 0;
+    for (size_t index = 0; index < consumed.count; index++)
+        if (media_is_form(media_kind(consumed.items[index].media_type)))
+            items[count++] = (Content){consumed.items[index].media_type, consumed.items[index].node};
+    if (count == 0) {
+        items[count++] = (Content){TEXT("application/x-www-form-urlencoded"), field};
+        items[count++] = (Content){TEXT("multipart/form-data"), field};
+    }
     return (Contents){items, count};
 }
 
@@ -265,6 +283,10 @@ static void read_request(Reader *reader, RequestParts *request) {
         request->contents = read_body(reader, request->body);
     }
     request->requires_body = request->body && flag(request->body, "required", false);
+
+    for (size_t index = 0; index < request->parameters.count && request->forms.count == 0; index++)
+        if (items[index].location == IN_FORM)
+            request->forms = swagger_forms(reader, items[index].node);
 }
 
 static void read_response(Reader *reader, const DocumentNode *written, ResponseParts *response) {

@@ -56,6 +56,7 @@ typedef struct {
     DescriptionFlaw flaw;
     Parameters parameters;
     Contents contents; // empty if no body is described
+    Contents forms;    // in Swagger, the types of a body whose fields are among the parameters; else empty
     const DocumentNode *body;
     bool requires_body;
 } RequestParts;

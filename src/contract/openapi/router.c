@@ -1,7 +1,7 @@
 // The paths form a tree of segments. A request's path is split first and decoded afterwards, so `%2F` stays
 // inside its segment. At each step the literal segment is tried first, then the templates, those with most
-// text of their own first. A way that ends without an operation for the method is given up for the next, so
-// `DELETE /users/me` finds `/users/{id}` if `/users/me` has only a GET.
+// text of their own first, and else as written. A way that ends without an operation for the method is given
+// up for the next, so `DELETE /users/me` finds `/users/{id}` if `/users/me` has only a GET.
 //
 // OpenAPI has no parameter that spans segments, yet services do, as in `/files/{path}`. Such a *tail* is
 // known by its name, and takes the rest of a path only if no other way fits.
@@ -20,16 +20,20 @@ typedef struct Ending {
 } Ending;
 
 typedef struct Step {
-    Text shape;                 // of a template: its text with `{}` for each parameter
-    struct Step *templates;     // the first of those that can follow this step
-    struct Step *next_template; // among its siblings
-    Table literals;             // the steps that can follow, by their decoded text
+    Text shape;   // of a template: its text with `{}` for each parameter
+    size_t order; // of the first operation that passes here
     Ending *endings;
+
+    // The steps that can follow.
+    Table literals;                // by their decoded text
+    Table shapes;                  // the templates, by their shapes
+    LIST(struct Step *) templates; // the same, in the order in which they are tried
 } Step;
 
 struct Router {
-    Step root;
+    Step *root;
     LIST(Step *) steps;
+    Table twins; // from an ending's step, servers and method to the first operation with those
     Arena arena;
 };
 
@@ -138,65 +142,90 @@ static Step *new_step(Router *router) {
 // NULL when memory runs out.
 static Step *step_to(Router *router, Step *from, Text segment) {
     Text shape = shape_of(&router->arena, segment);
-    if (!shape.bytes) {
-        Text key = field_decode(&router->arena, segment, ESCAPES_PERCENT);
-        Step *step = table_get(&from->literals, key);
-        if (step)
-            return step;
-        step = new_step(router);
-        return step && table_put(&from->literals, key, step) ? step : NULL;
-    }
+    Table *known = shape.bytes ? &from->shapes : &from->literals;
+    Text key = shape.bytes ? shape : field_decode(&router->arena, segment, ESCAPES_PERCENT);
+    Step *step = table_get(known, key);
+    if (step)
+        return step;
 
-    Step **place = &from->templates;
-    for (; *place && (*place)->shape.length >= shape.length; place = &(*place)->next_template)
-        if (text_equals((*place)->shape, shape))
-            return *place;
-    Step *step = new_step(router);
-    if (step) {
-        *step = (Step){.shape = shape, .next_template = *place};
-        *place = step;
-    }
-    return step;
+    step = new_step(router);
+    if (!step || !table_put(known, key, step))
+        return NULL;
+    step->shape = shape;
+    return !shape.bytes || LIST_PUSH(&from->templates, step) ? step : NULL;
 }
 
-static bool add_route(Router *router, Operation *operation) {
-    Step *step = &router->root;
-    Text rest = routed_part(operation->path);
-    for (Text segment; step && text_split(&rest, '/', &segment);)
-        step = step_to(router, step, segment);
+// The operation goes in front of those that are there.
+static bool add_ending(Router *router, Step *step, Operation *operation) {
+    const void *addresses[] = {step, operation->base_paths.items};
+    Text key =
+        ARENA_JOIN(&router->arena, (Text){(const char *)addresses, sizeof addresses}, operation->method);
     Ending *ending = ARENA_NEW(&router->arena, Ending, 1);
-    if (!step || router->arena.failed)
+    if (router->arena.failed)
         return false;
 
-    for (const Ending *other = step->endings; other && !operation->twin; other = other->next) {
-        bool same_servers = other->operation->base_paths.items == operation->base_paths.items;
-        if (same_servers && text_equals(other->operation->method, operation->method))
-            operation->twin = other->operation;
-    }
     *ending = (Ending){operation, has_tail(operation), step->endings};
     step->endings = ending;
+    operation->twin = table_get(&router->twins, key);
+    return table_put(&router->twins, key, operation);
+}
+
+static bool add_route(Router *router, Operation *operation, size_t order) {
+    Step *step = router->root;
+    Text rest = routed_part(operation->path);
+    for (Text segment; text_split(&rest, '/', &segment);) {
+        step = step_to(router, step, segment);
+        if (!step)
+            return false;
+        step->order = order;
+    }
+    return add_ending(router, step, operation);
+}
+
+static int compare_templates(const void *left_address, const void *right_address) {
+    const Step *left = *(const Step *const *)left_address;
+    const Step *right = *(const Step *const *)right_address;
+    if (left->shape.length != right->shape.length)
+        return left->shape.length > right->shape.length ? -1 : 1;
+    return (left->order > right->order) - (left->order < right->order);
+}
+
+static bool add_routes(Router *router, Operation *const *operations, size_t count) {
+    router->root = new_step(router);
+    if (!router->root)
+        return false;
+    // Backwards, so that of two for one path and method, the first ends up in front.
+    for (size_t index = count; index-- > 0;)
+        if (!add_route(router, operations[index], index))
+            return false;
+
+    for (size_t index = 0; index < router->steps.count; index++) {
+        Step *step = router->steps.items[index];
+        if (step->templates.count > 1)
+            qsort((void *)step->templates.items, step->templates.count, sizeof(Step *), compare_templates);
+    }
     return true;
 }
 
 Router *router_create(Operation *const *operations, size_t count) {
     Router *router = calloc(1, sizeof *router);
-    // Backwards, so that of two for one path and method, the first ends up in front.
-    for (size_t index = count; router && index-- > 0;) {
-        if (!add_route(router, operations[index])) {
-            router_destroy(router);
-            return NULL;
-        }
-    }
-    return router;
+    if (router && add_routes(router, operations, count))
+        return router;
+    router_destroy(router);
+    return NULL;
 }
 
 void router_destroy(Router *router) {
     if (!router)
         return;
-    table_free(&router->root.literals);
-    for (size_t index = 0; index < router->steps.count; index++)
-        table_free(&router->steps.items[index]->literals);
+    for (size_t index = 0; index < router->steps.count; index++) {
+        Step *step = router->steps.items[index];
+        table_free(&step->literals);
+        table_free(&step->shapes);
+        LIST_FREE(&step->templates);
+    }
     LIST_FREE(&router->steps);
+    table_free(&router->twins);
     arena_free(&router->arena);
     free(router);
 }
@@ -238,7 +267,8 @@ static Operation *find_from(Search *search, const Step *step, Text rest, int dep
 
     const Step *literal = table_get(&step->literals, field_decode(search->arena, segment, ESCAPES_PERCENT));
     Operation *found = literal ? find_from(search, literal, rest, depth + 1) : NULL;
-    for (const Step *template = step->templates; template && !found; template = template->next_template) {
+    for (size_t index = 0; index < step->templates.count && !found; index++) {
+        const Step *template = step->templates.items[index];
         if (!fits(search->arena, template->shape, segment, NULL))
             continue;
         found = find_from(search, template, rest, depth + 1);
@@ -251,10 +281,10 @@ static Operation *find_from(Search *search, const Step *step, Text rest, int dep
 Operation *router_find(const Router *router, Arena *arena, RouteQuery query, bool *knows_path) {
     Search search = {query, arena};
     Text segments = text_slice(query.path, 1, query.path.length);
-    Operation *found = find_from(&search, &router->root, segments, 0);
+    Operation *found = find_from(&search, router->root, segments, 0);
     if (!found) {
         search.wants_tail = true;
-        found = find_from(&search, &router->root, segments, 0);
+        found = find_from(&search, router->root, segments, 0);
     }
     *knows_path |= search.knows_path;
     return found;

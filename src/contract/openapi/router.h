@@ -1,4 +1,5 @@
-// Finds the operation of a request, in time that does not grow with the number of operations.
+// Finds the operation of a request, in time that grows only with the templates that stand at one place in a
+// path.
 #pragma once
 
 #include "contract/openapi/description.h"

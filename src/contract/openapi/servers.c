@@ -1,5 +1,7 @@
 #include "contract/openapi/servers.h"
 
+#include "wire/percent.h"
+
 // Of one server, its variables' values multiplied out. The defaults come first.
 enum { EXPANSION_LIMIT = 256, VARIABLE_LIMIT = 32 };
 
@@ -41,12 +43,20 @@ static void add_to_description(Description *description, Text path) {
     items[place] = path;
 }
 
-static void add_path(Expansion *expansion, Text path) {
+// It is spelled as a request would have it. A variable may bring a slash of its own, as in `/{stage}` with
+// `/prod`.
+static void add_path(Expansion *expansion, Text written) {
+    Buffer spelled = {0};
+    for (Text segment; text_split(&written, '/', &segment);) {
+        if (segment.length == 0)
+            continue;
+        buffer_add_byte(&spelled, '/');
+        buffer_add_url_part(&spelled, segment, URL_PATH);
+    }
+
     Arena *arena = &expansion->description->arena;
-    while (text_ends_with(path, TEXT("/")))
-        path.length--;
-    bool lacks_slash = path.length > 0 && path.bytes[0] != '/';
-    path = ARENA_JOIN(arena, lacks_slash ? TEXT("/") : TEXT(""), path);
+    size_t length = spelled.length;
+    Text path = {arena_take_buffer(arena, &spelled), length};
     if (!path.bytes || !LIST_PUSH(&expansion->paths, path))
         arena->failed = true;
     else

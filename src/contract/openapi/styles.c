@@ -84,9 +84,13 @@ static void offer_split(Reader *reader, Text text, char delimiter) {
         offer_object(reader, text, delimiter);
 }
 
-static void offer_text(Reader *reader, Text text, char delimiter) {
-    Inspection *inspection = reader->inspection;
+static void offer_whole(Reader *reader, Text decoded) {
     const DocumentNode *schema = reader->parameter->schema;
+    reading_offer(reader->inspection, schema, &reader->reading,
+                  convert_text(reader->inspection, schema, decoded));
+}
+
+static void offer_text(Reader *reader, Text text, char delimiter) {
     Text whole = decode(reader, text);
 
     // An escaped comma belongs to its item. But many clients escape the delimiters too, as they must a space.
@@ -99,7 +103,7 @@ static void offer_text(Reader *reader, Text text, char delimiter) {
         offer_split(reader, whole, delimiter);
         reader->fields.escapes = escapes;
     }
-    reading_offer(inspection, schema, &reader->reading, convert_text(inspection, schema, whole));
+    offer_whole(reader, whole);
 }
 
 // Several fields
@@ -127,38 +131,53 @@ static bool is_exploded_member(const Reader *reader, const Header *field) {
     if (types == SCHEMA_ANY_TYPE || belongs_to_sibling(reader, field))
         return false;
 
-    Buffer ignored = {0};
-    const DocumentNode *target = document_follow(schema, &ignored);
-    buffer_free(&ignored);
+    const DocumentNode *target = document_target(schema);
     return target && !data_get(target->data, "properties") && !data_get(target->data, "allOf");
+}
+
+// The parameter's field, if it has only one and that has no brackets. Else NULL.
+static const Header *only_field(const Reader *reader) {
+    const Header *only = NULL;
+    for (size_t index = 0; index < reader->fields.list.count; index++) {
+        const Header *field = &reader->fields.list.items[index];
+        Text path = path_in(reader->parameter, field);
+        if (path.length > 0 || (path.bytes && only))
+            return NULL;
+        if (path.bytes)
+            only = field;
+    }
+    return only;
 }
 
 static void offer_fields(Reader *reader) {
     const Parameter *parameter = reader->parameter;
+    const Header *only = only_field(reader);
+    // Most parameters are a number or a string that is sent once, and need no tree.
+    bool is_plain = !(schema_types(parameter->schema) & (SCHEMA_ARRAY | SCHEMA_OBJECT | SCHEMA_NULL));
+    if (only && is_plain) {
+        offer_whole(reader, decode(reader, only->value));
+        return;
+    }
+
     Value named = value_unit();
     Value members = value_unit();
-    const Header *only = NULL;
-    size_t count = 0;
     for (size_t index = 0; index < reader->fields.list.count; index++) {
         const Header *field = &reader->fields.list.items[index];
         Text path = path_in(parameter, field);
-        if (path.bytes) {
+        if (path.bytes)
             tree_add(reader->inspection, &named, path, decode(reader, field->value));
-            only = path.length == 0 ? field : NULL;
-            count++;
-        }
         if (is_exploded_member(reader, field))
             tree_add_under(reader->inspection, &members, field->name, TEXT(""), decode(reader, field->value));
     }
 
-    if (count == 1 && only && !parameter->explode)
+    if (only && !parameter->explode)
         offer_text(reader, only->value, parameter->delimiter);
     else
         offer_tree(reader, named);
     offer_tree(reader, members);
 }
 
-// Headers of one name are one list.
+// To a client, the headers of one name are one value.
 static Text joined_values(const Reader *reader) {
     Buffer joined = {0};
     const char *separator = "";
@@ -167,7 +186,7 @@ static Text joined_values(const Reader *reader) {
         if (is_named(reader->parameter, field)) {
             buffer_add_string(&joined, separator);
             buffer_add(&joined, field->value);
-            separator = ",";
+            separator = ", ";
         }
     }
     size_t length = joined.length;
@@ -194,14 +213,14 @@ static void read_value(Reader *reader, const Header *first) {
     const Parameter *parameter = reader->parameter;
     Text text = first ? first->value : TEXT("");
     Text after_mark = text_slice(text, 1, text.length);
-    bool is_list = parameter->location == IN_HEADER && !(schema_types(parameter->schema) & SCHEMA_STRING);
 
     if (parameter->style == STYLE_FORM || parameter->style == STYLE_DEEP_OBJECT) {
         offer_fields(reader);
     } else if (first && header_is(first, TEXT("set-cookie"))) {
         offer_each_header(reader);
     } else if (parameter->style == STYLE_SIMPLE && first) {
-        offer_text(reader, is_list ? joined_values(reader) : text, parameter->delimiter);
+        offer_text(reader, parameter->location == IN_HEADER ? joined_values(reader) : text,
+                   parameter->delimiter);
     } else if (parameter->style == STYLE_LABEL && text_starts_with(text, TEXT("."))) {
         // OpenAPI 3.0 showed dots between the items even without `explode`.
         offer_text(reader, after_mark, parameter->explode ? '.' : ',');

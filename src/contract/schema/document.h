@@ -81,6 +81,8 @@ const DocumentNode *document_resolve(const DocumentNode *from, Text reference, B
 // The node itself, or if it has a `$ref`, the end of that chain. It is for what is no schema, such as a
 // response. NULL on failure, with an error that begins with the place of the reference.
 const DocumentNode *document_follow(const DocumentNode *node, Buffer *error);
+// The same, for a caller to whom the cause is nothing. NULL for NULL.
+const DocumentNode *document_target(const DocumentNode *node);
 
 // The path or URI to show for the node's document. NULL for one that is the caller's own.
 const char *document_name(const DocumentNode *node);

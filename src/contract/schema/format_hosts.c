@@ -58,28 +58,33 @@ static size_t registered_length(const char *unicode, const char *ascii) {
 // The length of the label's ASCII form, or 0 if it is no label.
 static size_t label_length(Text label, bool international) {
     char written[LONGEST_WRITTEN_LABEL + 1];
-    if (!is_ascii(label))
-        return international && copy_terminated(label, written, sizeof written)
-                   ? registered_length(written, NULL)
-                   : 0;
+    if (international && !is_ascii(label))
+        return copy_terminated(label, written, sizeof written) ? registered_length(written, NULL) : 0;
     if (label.length == 0 || label.length > LONGEST_LABEL)
         return 0;
     if (label.bytes[0] == '-' || label.bytes[label.length - 1] == '-')
         return 0;
-    for (size_t index = 0; index < label.length; index++) {
-        char byte = label.bytes[index];
-        if (!is_letter_digit_or(byte, "-"))
+    for (size_t index = 0; index < label.length; index++)
+        if (!is_letter_digit_or(label.bytes[index], "-"))
             return 0;
-        written[index] = is_ascii_letter(byte) ? (char)(byte | 0x20) : byte;
-    }
+
+    bool is_encoded = label.length > 4 && label.bytes[2] == '-' &&
+                      text_equals_ignoring_case(text_slice(label, 0, 4), TEXT("xn--"));
+    if (!is_encoded)
+        return label.length;
+    // This bit is the lower case of a letter, and digits and `-` have it already.
+    for (size_t index = 0; index < label.length; index++)
+        written[index] = (char)(label.bytes[index] | 0x20);
     written[label.length] = '\0';
-    bool is_encoded = text_starts_with((Text){written, label.length}, TEXT("xn--"));
-    return is_encoded ? registered_length(NULL, written) : label.length;
+    return registered_length(NULL, written);
 }
 
-static bool is_dot(uint32_t character, bool international) {
-    return character == '.' ||
-           (international && (character == 0x3002 || character == 0xFF0E || character == 0xFF61));
+// Moves past one character, and tells whether it ends a label.
+static bool take_dot(Text text, size_t *offset, bool international) {
+    if (!international)
+        return text.bytes[(*offset)++] == '.';
+    uint32_t character = utf8_next(text, offset);
+    return character == '.' || character == 0x3002 || character == 0xFF0E || character == 0xFF61;
 }
 
 static bool is_name(Text text, bool international) {
@@ -88,7 +93,7 @@ static bool is_name(Text text, bool international) {
     for (size_t offset = 0; total <= LONGEST_NAME;) {
         size_t end = offset;
         bool is_last = offset == text.length;
-        if (!is_last && !is_dot(utf8_next(text, &offset), international))
+        if (!is_last && !take_dot(text, &offset, international))
             continue;
         size_t length = label_length(text_slice(text, start, end), international);
         if (length == 0)

@@ -234,3 +234,10 @@ const DocumentNode *document_follow(const DocumentNode *node, Buffer *error) {
     }
     return NULL;
 }
+
+const DocumentNode *document_target(const DocumentNode *node) {
+    Buffer ignored = {0};
+    const DocumentNode *target = document_follow(node, &ignored);
+    buffer_free(&ignored);
+    return target;
+}

@@ -103,6 +103,27 @@ def test_each_base_path_is_tried_whatever_its_host(project):
     assert "has this operation under /; add to its `servers`" in found[1]["message"]
 
 
+@pytest.mark.parametrize(
+    ("described", "base_path"),
+    [
+        ({"url": "https://a.example/{stage}", "variables": {"stage": {"default": "/prod"}}}, "/prod"),
+        ({"url": "/my café"}, "/my%20caf%C3%A9"),
+        ({"url": "/a%20b"}, "/a%20b"),
+    ],
+)
+def test_a_base_path_is_spelled_as_a_request_has_it(project, described, base_path):
+    api = description(operations("GET /pets"), servers=[described])
+    assert findings(project, api, send(f"GET {base_path}/pets")) == []
+    assert calls(project) == {"GET /pets": 1}
+
+
+def test_of_two_templates_with_as_much_text_the_first_wins(project):
+    many = [f"GET /{{id}}.v{number}" for number in range(300)]
+    api = description(operations("GET /{a}", "GET /{a}.{b}", "GET /{a}-{b}", *many))
+    assert findings(project, api, send("GET /1-2.3", "GET /1-2", "GET /1-2.v299")) == []
+    assert calls(project) == {"GET /{a}.{b}": 1, "GET /{a}-{b}": 1, "GET /{id}.v299": 1}
+
+
 def test_a_path_under_none_of_several_servers_names_no_single_one(project):
     api = description(operations("GET /pets"), servers=[{"url": "/v1"}, {"url": "/v2"}])
     [finding] = findings(project, api, send("GET /v3/pets"))

@@ -218,6 +218,23 @@ def test_swagger_has_parameters_for_the_body_and_for_forms(project):
     assert faults(project, {"parameters": body}, [post() + ".json(#{ r: 1 })"], version="2.0") == ["g"]
 
 
+@pytest.mark.parametrize(
+    ("consumes", "sent", "fault"),
+    [
+        ([], post(), None),
+        (["application/json"], form("n=1"), None),
+        ([], post() + ".json(#{ n: 1 })", "is application/json, and should be application/x-www-form-urlencoded or"),
+        (["multipart/form-data"], form("n=1"), "and should be multipart/form-data"),
+        ([], form("n=1", "multipart/form-data; boundary=b"), "is not a valid multipart form"),
+    ],
+)
+def test_a_body_for_swaggers_optional_fields_must_be_a_form(project, consumes, sent, fault):
+    operation = ANY | {"parameters": [{"name": "n", "in": "formData"} | INTEGER]}
+    api = description({"/x": {"post": operation}}, "2.0", consumes=consumes)
+    found = findings(project, api, sent + ".send();")
+    assert [fault in finding["message"] for finding in found] == ([True] if fault else []), found
+
+
 def test_the_whole_query_may_be_one_parameter(project):
     content = {"application/x-www-form-urlencoded": {"schema": COLOR}}
     operation = {"parameters": [{"name": "q", "in": "querystring", "content": content}]}

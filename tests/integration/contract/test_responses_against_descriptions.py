@@ -179,11 +179,40 @@ def test_one_of_several_cookies_must_fit(project):
     assert kinds(project, responses, response(headers=["Set-Cookie: a=1", "Set-Cookie: c=1"])) == ["header"]
 
 
-@pytest.mark.parametrize("headers", [[], ["Content-Type: text/plain"]])
-def test_json_that_is_not_labelled_is_checked_under_any_type(project, headers):
-    responses = {"200": {"content": {"*/*": {"schema": {"type": "object"}}}}}
-    assert kinds(project, responses, response("{}", headers=headers)) == []
-    assert kinds(project, responses, response("[]", headers=headers)) == ["body"]
+def under_any_type(project, schema, body, media_type):
+    reply = response(body, headers=[f"Content-Type: {media_type}"] if media_type else [])
+    return found(project, {"200": {"content": {"*/*": {"schema": schema}}}}, reply)
+
+
+@pytest.mark.parametrize("media_type", [None, "text/plain", "text/html", "application/octet-stream"])
+def test_under_any_type_an_object_must_be_json_whatever_its_label(project, media_type):
+    assert under_any_type(project, {"type": "object"}, "{}", media_type) == []
+    for body, fault in [("[]", "expected an object"), ("Oops", "is not valid JSON"), ("", "is empty")]:
+        [(kind, _, message)] = under_any_type(project, {"type": "object"}, body, media_type)
+        assert (kind, fault in message) == ("body", True), message
+
+
+@pytest.mark.parametrize(
+    ("schema", "body", "media_type", "faults"),
+    [
+        ({"type": "object"}, "<pet/>", "application/xml", []),
+        (STRING | {"format": "byte"}, b"\x89PNG", "image/png", []),
+        (STRING | {"maxLength": 9}, '{"a":1}', "text/plain", []),
+        (STRING | {"maxLength": 1}, "ab", "text/plain", [""]),
+        (INTEGER, "<p>", "text/html", [""]),
+        ({"properties": {"id": INTEGER}}, '{"id":"7"}', "text/plain", ["id"]),
+        ({}, "{not JSON", "text/plain", []),
+    ],
+)
+def test_under_any_type_the_schema_says_what_a_body_may_be(project, schema, body, media_type, faults):
+    assert [at for _, at, _ in under_any_type(project, schema, body, media_type)] == faults
+
+
+def test_a_header_that_is_sent_twice_is_one_value(project):
+    responses = {"200": {"headers": {"X-Mode": {"schema": {"enum": ["a", "a, b"]}}}}}
+    assert found(project, responses, response(headers=["X-Mode: a", "X-Mode: b"])) == []
+    [(_, _, message)] = found(project, responses, response(headers=["X-Mode: a", "X-Mode: c"]))
+    assert message.endswith('got "a, c"')
 
 
 @pytest.mark.parametrize(("unit", "expected"), [("bytes 0-2/9", []), ("0-2/9", ["body"])])
