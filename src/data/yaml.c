@@ -5,9 +5,9 @@
 // document would have if it were written out, and refuses one in which either passes its limit.
 #include "data/yaml.h"
 
-#include "base/list.h"
 #include "base/table.h"
 #include "base/utf8.h"
+#include "data/pending.h"
 #include "data/yaml_scalar.h"
 
 #include <yaml.h>
@@ -28,8 +28,8 @@ typedef struct {
     Text source;
     Arena *arena;
     Buffer *error;
-    LIST(DataMember) pending; // the finished children of every open container
-    Arena scratch;            // holds the anchors
+    PendingMembers pending;
+    Arena scratch; // holds the anchors
     Table anchors;
 
     size_t written_size;
@@ -219,23 +219,14 @@ static bool gather_members(Reader *reader, MergeSources *sources) {
     return false;
 }
 
-static bool read_table(Reader *reader, Data *data) {
+static bool gather_merged_members(Reader *reader) {
     size_t first = reader->pending.count;
     MergeSources sources = {0};
     bool read = gather_members(reader, &sources);
     if (read && sources.count)
         read = merge_sources(reader, first, sources.items, sources.count);
     LIST_FREE(&sources);
-    if (!read)
-        return false;
-
-    size_t count = reader->pending.count - first;
-    const DataMember *members = count ? reader->pending.items + first : NULL;
-    reader->pending.count = first;
-    data->type = DATA_TABLE;
-    data->table.count = count;
-    data->table.members = arena_copy(reader->arena, members, count, sizeof *members);
-    return data->table.members || fail_out_of_memory(reader->error);
+    return read;
 }
 
 static bool gather_items(Reader *reader) {
@@ -251,20 +242,14 @@ static bool gather_items(Reader *reader) {
     return false;
 }
 
-static bool read_array(Reader *reader, Data *data) {
+static bool read_container(Reader *reader, Data *data) {
     size_t first = reader->pending.count;
-    if (!gather_items(reader))
+    DataType type = reader->event.type == YAML_SEQUENCE_START_EVENT ? DATA_ARRAY : DATA_TABLE;
+    bool gathered = type == DATA_ARRAY ? gather_items(reader) : gather_merged_members(reader);
+    if (!gathered)
         return false;
-
-    data->type = DATA_ARRAY;
-    data->array.count = reader->pending.count - first;
-    data->array.items = ARENA_NEW(reader->arena, Data, data->array.count);
-    if (!data->array.items)
-        return fail_out_of_memory(reader->error);
-    for (size_t index = 0; index < data->array.count; index++)
-        data->array.items[index] = reader->pending.items[first + index].value;
-    reader->pending.count = first;
-    return true;
+    return pending_make_container(&reader->pending, first, reader->arena, type, data) ||
+           fail_out_of_memory(reader->error);
 }
 
 // Any value
@@ -277,8 +262,7 @@ static bool read_written(Reader *reader, Data *data) {
 
     if (!reach_depth(reader, ++reader->depth))
         return false;
-    bool is_array = reader->event.type == YAML_SEQUENCE_START_EVENT;
-    bool read = is_array ? read_array(reader, data) : read_table(reader, data);
+    bool read = read_container(reader, data);
     reader->depth--;
     return read;
 }

@@ -17,15 +17,40 @@ static bool fail_as_deep(Buffer *error) {
 // gumbo walks its stack of open elements for each tag, so its time grows with the square of the depth. A
 // rough count of tags refuses such a page before it is parsed.
 
-// These have no content, or are closed by the next of their kind.
-static bool needs_no_end_tag(Text name) {
-    static const char *const names[] = {"a",     "area",   "base",  "br", "col",  "dd",   "dt",     "embed",
-                                        "hr",    "img",    "input", "li", "link", "meta", "option", "p",
-                                        "param", "source", "tbody", "td", "th",   "tr",   "track",  "wbr"};
-    for (size_t index = 0; index < COUNT_OF(names); index++)
-        if (text_equals_ignoring_case(name, text_of(names[index])))
-            return true;
-    return false;
+// These have no content, or are closed by the next of their kind, so they add no depth.
+static const char *const optional_ends[] = {"a",        "area",   "base", "br",    "col",   "dd",   "dt",
+                                            "embed",    "hr",     "img",  "input", "li",    "link", "meta",
+                                            "optgroup", "option", "p",    "param", "rp",    "rt",   "source",
+                                            "tbody",    "td",     "th",   "tr",    "track", "wbr"};
+
+typedef struct {
+    Text open[DEPTH_LIMIT];
+    size_t depth;
+    // For each of `optional_ends`, 1 more than the depth at which it last began; 0 once it has ended. Its end
+    // tag closes what was left open inside it, as in `<td><font>text</td>`.
+    size_t began[COUNT_OF(optional_ends)];
+} OpenTags;
+
+// The name's member of `began`, or NULL.
+static size_t *find_beginning(OpenTags *tags, Text name) {
+    for (size_t index = 0; index < COUNT_OF(optional_ends); index++)
+        if (text_equals_ignoring_case(name, text_of(optional_ends[index])))
+            return &tags->began[index];
+    return NULL;
+}
+
+static void close_tag(OpenTags *tags, Text name) {
+    size_t *beginning = find_beginning(tags, name);
+    size_t match = tags->depth;
+    if (beginning) {
+        match = *beginning;
+        *beginning = 0;
+    } else {
+        while (match > 0 && !text_equals_ignoring_case(tags->open[match - 1], name))
+            match--;
+    }
+    if (match > 0 && match <= tags->depth)
+        tags->depth = match - 1;
 }
 
 // Moves past the next `needle`, or to the end.
@@ -41,29 +66,35 @@ static Text tag_name(Text tag) {
     return text_slice(tag, 0, length);
 }
 
+// `rest` begins at the tag's name. False if the tag is one too deep.
+static bool open_tag(OpenTags *tags, Text name, Text *rest) {
+    size_t *beginning = find_beginning(tags, name);
+    if (beginning) {
+        *beginning = tags->depth + 1;
+        return true;
+    }
+    if (tags->depth == DEPTH_LIMIT)
+        return false;
+    skip_past(rest, TEXT(">"));
+    bool closes_itself = rest->bytes[-2] == '/';
+    if (!closes_itself)
+        tags->open[tags->depth++] = name;
+    return true;
+}
+
 static bool looks_too_deep(Text rest) {
-    Text open[DEPTH_LIMIT];
-    size_t depth = 0;
+    OpenTags tags = {0};
     for (skip_past(&rest, TEXT("<")); rest.length > 0; skip_past(&rest, TEXT("<"))) {
         bool closes = rest.bytes[0] == '/';
         Text name = tag_name(text_slice(rest, closes, rest.length));
-        if (text_starts_with(rest, TEXT("!--"))) {
+        if (text_starts_with(rest, TEXT("!--")))
             skip_past(&rest, TEXT("-->"));
-        } else if (closes) {
-            size_t match = depth;
-            while (match > 0 && !text_equals_ignoring_case(open[match - 1], name))
-                match--;
-            depth = match > 0 ? match - 1 : depth;
-        } else if (text_is(name, "script")) {
+        else if (closes)
+            close_tag(&tags, name);
+        else if (text_is(name, "script"))
             skip_past(&rest, TEXT("</script"));
-        } else if (name.length > 0 && !needs_no_end_tag(name)) {
-            if (depth == DEPTH_LIMIT)
-                return true;
-            skip_past(&rest, TEXT(">"));
-            bool closes_itself = rest.bytes[-2] == '/';
-            if (!closes_itself)
-                open[depth++] = name;
-        }
+        else if (name.length > 0 && !open_tag(&tags, name, &rest))
+            return true;
     }
     return false;
 }

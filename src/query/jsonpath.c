@@ -5,6 +5,7 @@
 #include "lang/value/array.h"
 #include "lang/value/compare.h"
 #include "lang/value/map.h"
+#include "query/equality.h"
 #include "query/jsonpath_tree.h"
 
 typedef struct {
@@ -194,29 +195,6 @@ static bool evaluate(const Evaluation *evaluation, const PathExpression *express
 
 // Comparing
 
-// The language's own `==` would forgive a float its last digit.
-static bool are_equal(Heap *heap, Value left, Value right, int depth, bool *equal) {
-    if (value_is_number(left) && value_is_number(right)) {
-        *equal = number_order_exactly(left, right) == ORDER_EQUAL;
-        return true;
-    }
-    if (left.type != right.type || (left.type != TYPE_ARRAY && left.type != TYPE_MAP))
-        return value_equals(heap, left, right, equal);
-    if (depth > VALUE_DEPTH_LIMIT)
-        return heap_fail(heap, FAULT_DEPTH);
-
-    *equal = child_count(left) == child_count(right);
-    for (uint32_t index = 0; *equal && index < child_count(left); index++) {
-        const Value *other = left.type == TYPE_ARRAY ? &right.array->items[index]
-                                                     : map_find(right.map, left.map->entries[index].key);
-        *equal = other != NULL;
-        if (!heap_charge(heap, 1) ||
-            (other && !are_equal(heap, child_at(left, index), *other, depth + 1, equal)))
-            return false;
-    }
-    return true;
-}
-
 static bool is_less(Operand left, Operand right) {
     if (!left.exists || !right.exists)
         return false;
@@ -228,7 +206,7 @@ static bool is_less(Operand left, Operand right) {
 
 static bool compare(Heap *heap, ExpressionKind kind, Operand left, Operand right, bool *holds) {
     bool equal = !left.exists && !right.exists;
-    if (left.exists && right.exists && !are_equal(heap, left.value, right.value, 0, &equal))
+    if (left.exists && right.exists && !values_equal_exactly(heap, left.value, right.value, &equal))
         return false;
 
     if (kind == EXPRESSION_EQUAL || kind == EXPRESSION_NOT_EQUAL)

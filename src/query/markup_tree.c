@@ -49,10 +49,16 @@ static int read_source(void *context, char *buffer, int size) {
     return (int)piece.length;
 }
 
+// libxml2 calls these errors too, though the document is well-formed and its tree is whole.
+static bool is_harmless(int code) {
+    return code == XML_WAR_NS_URI || code == XML_DTD_XMLID_VALUE || code == XML_DTD_ID_REDEFINED;
+}
+
 // Later errors only follow from the first.
 static void note_first_error(void *context, ReportedError *error) {
     XmlSource *source = ((xmlParserCtxt *)context)->_private;
-    if (source->has_error || error->level < XML_ERR_ERROR || source->tree->heap->fault != FAULT_NONE)
+    if (source->has_error || error->level < XML_ERR_ERROR || is_harmless(error->code) ||
+        source->tree->heap->fault != FAULT_NONE)
         return;
     source->has_error = true;
     Text message = text_trim(text_of(error->message ? error->message : "unknown error"));

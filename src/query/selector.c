@@ -80,6 +80,16 @@ static bool read_value(Scanner *scanner, Buffer *out) {
     return true;
 }
 
+// The words of CSS itself are in any letter case.
+static bool accept_word(Scanner *scanner, const char *word) {
+    size_t length = strlen(word);
+    if (!text_equals_ignoring_case(text_slice(scanner->text, scanner->offset, scanner->offset + length),
+                                   text_of(word)))
+        return false;
+    scanner->offset += length;
+    return true;
+}
+
 static void make_lower_case(Buffer *text) {
     for (size_t index = 0; index < text->length; index++)
         text->bytes[index] = (char)tolower((unsigned char)text->bytes[index]);
@@ -153,6 +163,27 @@ static bool translate_shorthand(Translator *translator, const char *attribute, s
     return true;
 }
 
+// Whether the value of the attribute that was read last is compared in any letter case. In HTML it is for
+// these attributes, unless an `s` follows it, so `[method=post]` finds `method="POST"`.
+static bool read_case_rule(Translator *translator) {
+    static const char names[] =
+        "accept accept-charset align alink axis bgcolor charset checked clear codetype color compact declare "
+        "defer dir direction disabled enctype face frame hreflang http-equiv lang language link media method "
+        "multiple nohref noresize noshade nowrap readonly rel rev rules scope scrolling selected shape "
+        "target "
+        "text type valign valuetype vlink";
+    if (accept_word(&translator->scanner, "i"))
+        return true;
+    if (accept_word(&translator->scanner, "s") || !translator->is_html)
+        return false;
+
+    Text rest = text_of(names);
+    for (Text name; text_split(&rest, ' ', &name);)
+        if (text_equals_ignoring_case(name, buffer_text(&translator->name)))
+            return true;
+    return false;
+}
+
 // After the `[`.
 static bool translate_attribute(Translator *translator, Buffer *out) {
     Scanner *scanner = &translator->scanner;
@@ -171,7 +202,7 @@ static bool translate_attribute(Translator *translator, Buffer *out) {
         if (!read_value(scanner, &translator->value))
             return false;
         scanner_skip_space(scanner);
-        add_value_test(translator, &attribute_operators[index], scanner_accept(scanner, "i"), out);
+        add_value_test(translator, &attribute_operators[index], read_case_rule(translator), out);
         scanner_skip_space(scanner);
         break;
     }
@@ -205,16 +236,16 @@ static bool read_term(Scanner *scanner, int64_t *number, bool *has_digits) {
 static bool read_progression(Scanner *scanner, Progression *progression) {
     static const char expected[] = "expected a number, `odd`, `even` or a form such as `2n+1`";
     *progression = (Progression){2, 1};
-    if (scanner_accept(scanner, "odd"))
+    if (accept_word(scanner, "odd"))
         return true;
     progression->first = 0;
-    if (scanner_accept(scanner, "even"))
+    if (accept_word(scanner, "even"))
         return true;
 
     bool has_digits;
     if (!read_term(scanner, &progression->step, &has_digits))
         return false;
-    if (!scanner_accept(scanner, "n")) {
+    if (!accept_word(scanner, "n")) {
         *progression = (Progression){0, progression->step};
         return has_digits || scanner_fail(scanner, expected);
     }
@@ -250,11 +281,11 @@ static bool translate_pseudo_class(Translator *translator, Buffer *out) {
         {"root", "not(parent::*)"},
     };
     Scanner *scanner = &translator->scanner;
-    if (scanner_accept(scanner, "nth-child("))
+    if (accept_word(scanner, "nth-child("))
         return translate_nth(scanner, PLACE_FROM_START, out);
-    if (scanner_accept(scanner, "nth-last-child("))
+    if (accept_word(scanner, "nth-last-child("))
         return translate_nth(scanner, PLACE_FROM_END, out);
-    if (scanner_accept(scanner, "not(")) {
+    if (accept_word(scanner, "not(")) {
         buffer_add_string(out, "not(");
         bool translated = translate_list(translator, out);
         buffer_add_byte(out, ')');
@@ -265,7 +296,7 @@ static bool translate_pseudo_class(Translator *translator, Buffer *out) {
     if (!read_name(scanner, &translator->name))
         return false;
     for (size_t index = 0; index < COUNT_OF(fixed); index++) {
-        if (text_is(buffer_text(&translator->name), fixed[index][0])) {
+        if (text_equals_ignoring_case(buffer_text(&translator->name), text_of(fixed[index][0]))) {
             buffer_add_string(out, fixed[index][1]);
             return true;
         }

@@ -1,5 +1,5 @@
 // The keywords for arrays.
-#include "contract/schema/equality.h"
+#include "contract/schema/repeats.h"
 #include "contract/schema/validation.h"
 
 static bool apply_to_item(Validation *validation, const Visit *visit, const DocumentNode *schema,

@@ -1,7 +1,7 @@
 // The keywords for any value, for numbers and for strings.
-#include "contract/schema/equality.h"
 #include "contract/schema/validation.h"
 #include "lang/value/compare.h"
+#include "query/equality.h"
 
 enum { LISTED_CHOICES = 12 };
 
@@ -9,7 +9,7 @@ enum { LISTED_CHOICES = 12 };
 
 static bool are_equal(Validation *validation, Value left, Value right) {
     bool equal = false;
-    return (schema_values_equal(validation->heap, left, right, &equal) || validation_stop(validation)) &&
+    return (values_equal_exactly(validation->heap, left, right, &equal) || validation_stop(validation)) &&
            equal;
 }
 

@@ -1,5 +1,7 @@
 #include "contract/schema/dialect.h"
 
+#include "contract/schema/uri.h"
+
 static const struct {
     const char *name;
     const char *uri; // without its scheme, since people write either
@@ -47,15 +49,8 @@ bool draft_from_name(Text name, Draft *draft) {
     return false;
 }
 
-static bool take_prefix(Text *text, Text prefix) {
-    bool has_prefix = text_starts_with(*text, prefix);
-    if (has_prefix)
-        *text = text_slice(*text, prefix.length, text->length);
-    return has_prefix;
-}
-
 bool dialect_apply_known(Text uri, Dialect *dialect) {
-    if (!take_prefix(&uri, TEXT("https://")) && !take_prefix(&uri, TEXT("http://")))
+    if (!uri_take_prefix(&uri, TEXT("https://")) && !uri_take_prefix(&uri, TEXT("http://")))
         return false;
     if (text_ends_with(uri, TEXT("#")))
         uri.length--;
@@ -107,7 +102,7 @@ static bool add_vocabulary(Text uri, Dialect *dialect) {
         dialect->openapi = true;
         return true;
     }
-    if (!take_prefix(&uri, TEXT("https://json-schema.org/draft/")))
+    if (!uri_take_prefix(&uri, TEXT("https://json-schema.org/draft/")))
         return false;
     for (size_t index = 0; index < COUNT_OF(known_vocabularies); index++) {
         if (text_is(uri, known_vocabularies[index].uri)) {

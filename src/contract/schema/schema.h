@@ -99,5 +99,8 @@ typedef struct {
 // runs out.
 MUST_USE bool schema_survey(SchemaSurvey *survey, const DocumentNode *schema);
 void schema_survey_free(SchemaSurvey *survey);
-// Fails with the first such flaw. A schema that has none is surveyed only once.
+// For a schema that somebody pointed at. Fails if it stands where no schema is expected and has no keyword,
+// like `#/$defs`, which would accept everything.
+MUST_USE bool schema_check_place(const DocumentNode *schema, Buffer *error);
+// Fails with the first flaw that a survey finds. A schema that has none is surveyed only once.
 MUST_USE bool schema_check_whole(const DocumentNode *schema, Buffer *error);

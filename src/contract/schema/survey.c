@@ -72,6 +72,29 @@ void schema_survey_free(SchemaSurvey *survey) {
     table_free(&survey->seen);
 }
 
+static bool holds_only_tables(const Data *table) {
+    for (size_t index = 0; index < table->table.count; index++)
+        if (table->table.members[index].value.type != DATA_TABLE)
+            return false;
+    return true;
+}
+
+bool schema_check_place(const DocumentNode *schema, Buffer *error) {
+    if (schema->role == ROLE_SCHEMA || schema->data->type != DATA_TABLE || schema->data->table.count == 0)
+        return true;
+    const Schema *compiled = schema_of(schema);
+    if (!compiled)
+        return fail_out_of_memory(error);
+
+    bool says_something = compiled->flaw.cause || compiled->groups || compiled->types != SCHEMA_ANY_TYPE;
+    // In a file that is no description, `Anything: {title: …}` may well be meant.
+    bool may_be_meant = schema->role == ROLE_OTHER && !holds_only_tables(schema->data);
+    return says_something || may_be_meant ||
+           fail_with_flaw(error,
+                          (SchemaFlaw){schema, "this has no keyword of a schema, so any value would fit; "
+                                               "point at a schema inside it"});
+}
+
 bool schema_check_whole(const DocumentNode *schema, Buffer *error) {
     Schema *compiled = (Schema *)schema_of(schema);
     if (!compiled)

@@ -12,7 +12,7 @@ static Text take_until(Text *rest, const char *delimiters) {
     return taken;
 }
 
-static bool skip(Text *rest, Text prefix) {
+bool uri_take_prefix(Text *rest, Text prefix) {
     bool found = text_starts_with(*rest, prefix);
     if (found)
         *rest = (Text){rest->bytes + prefix.length, rest->length - prefix.length};
@@ -24,16 +24,16 @@ UriParts uri_split(Text reference) {
     Text rest = reference.bytes ? reference : TEXT("");
     Text after_scheme = rest;
     Text scheme = take_until(&after_scheme, ":/?#");
-    if (scheme.length && skip(&after_scheme, TEXT(":"))) {
+    if (scheme.length && uri_take_prefix(&after_scheme, TEXT(":"))) {
         parts.scheme = scheme;
         rest = after_scheme;
     }
-    if (skip(&rest, TEXT("//")))
+    if (uri_take_prefix(&rest, TEXT("//")))
         parts.authority = take_until(&rest, "/?#");
     parts.path = take_until(&rest, "?#");
-    if (skip(&rest, TEXT("?")))
+    if (uri_take_prefix(&rest, TEXT("?")))
         parts.query = take_until(&rest, "#");
-    if (skip(&rest, TEXT("#")))
+    if (uri_take_prefix(&rest, TEXT("#")))
         parts.fragment = rest;
     return parts;
 }

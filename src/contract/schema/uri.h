@@ -12,6 +12,8 @@ typedef struct {
     Text fragment;
 } UriParts;
 
+// Takes the prefix off `rest`, if it is there.
+bool uri_take_prefix(Text *rest, Text prefix);
 // Any text can be split; nothing is checked.
 UriParts uri_split(Text reference);
 // Adds the absolute form of `reference`, without its fragment.

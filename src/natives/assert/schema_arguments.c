@@ -187,7 +187,7 @@ bool schema_arguments_read(Call *call, Value schema, Value options, const char *
     Buffer error = {0};
     result->node = schema.type == TYPE_STRING ? open_file(set, value_text(schema), script, &error)
                                               : open_inline(call, set, schema, script, &error);
-    if (!result->node)
+    if (!result->node || !schema_check_place(result->node, &error))
         return throw_schema_failure(call, &error);
     // A slip in a schema of the suite's own should not wait for the value that shows it up. A description is
     // often somebody else's, and in a large one nearly every schema can reach every other.

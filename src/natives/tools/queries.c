@@ -2,10 +2,8 @@
 #include "natives/http/response.h"
 #include "query/jsonpath.h"
 #include "query/markup.h"
+#include "query/sniffing.h"
 #include "wire/charset.h"
-
-// How far into a document its own word on its charset may stand.
-enum { DECLARATION_REACH = 1024 };
 
 static bool throw_unless(Call *call, bool succeeded, const Buffer *error) {
     if (succeeded)
@@ -41,59 +39,26 @@ static bool select_by_jsonpath(Call *call) {
     return throw_unless(call, selected, error) && refuse_mistaken_document(call, *document);
 }
 
-static bool begins_with(Text text, Text beginning) {
-    return text_equals_ignoring_case(text_slice(text_trim(text), 0, beginning.length), beginning);
-}
-
-// For a text, or a response whose content type does not say.
-static bool looks_like_html(Text text, bool by_default) {
-    if (begins_with(text, TEXT("<!doctype html")) || begins_with(text, TEXT("<html")))
-        return true;
-    return by_default && !begins_with(text, TEXT("<?xml"));
-}
-
-// The charset that the byte-order mark, the XML prolog or a `<meta>` names; else empty.
-static Text declared_charset(Text body) {
-    if (text_starts_with(body, TEXT("\xFF\xFE")) || text_starts_with(body, TEXT("\xFE\xFF")))
-        return body.bytes[0] == '\xFF' ? TEXT("utf-16le") : TEXT("utf-16be");
-    Text head = text_slice(body, 0, DECLARATION_REACH);
-    bool has_prolog = text_starts_with(head, TEXT("<?xml"));
-    Text key = has_prolog ? TEXT("encoding") : TEXT("charset");
-    Text declaration = has_prolog ? text_slice(head, 0, text_find(head, TEXT("?>")))
-                                  : text_slice(head, text_find(head, TEXT("<meta")), head.length);
-    size_t start = text_find(declaration, key);
-    if (start == TEXT_NOT_FOUND)
-        return TEXT("");
-
-    // The body's buffer ends in a NUL, at which these stop.
-    const char *label = declaration.bytes + start + key.length;
-    label += strspn(label, " =\"'");
-    Text charset = {label, strcspn(label, " \"';/>")};
-    // Bytes that could be read this far are not UTF-16, whatever they say.
-    return begins_with(charset, TEXT("utf-16")) ? TEXT("") : charset;
-}
-
 // The markup may point into `decoded`.
 static bool read_markup(Call *call, bool html_by_default, Buffer *decoded, Markup *markup) {
     if (call->arguments[0].type == TYPE_STRING) {
         Text text = utf8_without_byte_order_mark(value_text(call->arguments[0]));
-        *markup = (Markup){text, looks_like_html(text, html_by_default)};
+        *markup = (Markup){text, markup_looks_like_html(text, html_by_default)};
         return true;
     }
     const HttpResponse *response = &call_response(call)->http;
     const Header *header = headers_find(response->headers, TEXT("content-type"));
     Text content_type = header ? header->value : TEXT("");
     Text body = buffer_text(&response->body);
-    Text charset = header_parameter(content_type, TEXT("charset"));
-    if (charset.length == 0)
-        charset = declared_charset(body);
+    Text charset = markup_charset(body, header_parameter(content_type, TEXT("charset")));
     if (!charset_decode(charset, body, &call->heap->deadline, decoded, &markup->text))
         return heap_poll(call->heap) && heap_fail(call->heap, FAULT_MEMORY);
 
     Text type = header_split(content_type, ';').name;
-    bool says_xml = text_ends_with(type, TEXT("xml"));
+    bool says_xml = type.length > 3 &&
+                    text_equals_ignoring_case(text_slice(type, type.length - 3, type.length), TEXT("xml"));
     markup->is_html = text_equals_ignoring_case(type, TEXT("text/html")) ||
-                      (!says_xml && looks_like_html(markup->text, html_by_default));
+                      (!says_xml && markup_looks_like_html(markup->text, html_by_default));
     return true;
 }
 
@@ -127,8 +92,7 @@ static const Native rows[] = {
      "All that an RFC 9535 path selects in a value, or in a response's JSON."},
     {"xpath(document: Response|string, path: string) -> any", select_by_xpath, 0,
      "The texts of the nodes that an XPath 1.0 selects in XML or HTML, or the string, number or bool that it "
-     "gives. "
-     "The document's own prefixes hold, and a bare name matches in a default namespace too."},
+     "gives. The document's own prefixes hold, and a bare name matches in a default namespace too."},
     {"xpath(document: Response|string, path: string, prefixes: map) -> any", select_by_xpath, 0,
      "The same with only those prefixes, each with its namespace. A bare name is then in no namespace."},
     {"css(document: Response|string, selector: string) -> array", select_by_css, 0,

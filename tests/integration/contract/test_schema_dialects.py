@@ -253,3 +253,29 @@ def test_a_part_of_a_description_that_is_no_schema_is_refused(project, pointer):
     text = "openapi: 3.1.0\ncomponents: {schemas: {}}\npaths: {/a: {get: {responses: {200: {content: {}}}}}}"
     found = lines(project, f"api.yaml{pointer}", [1], {"api.yaml": text})
     assert "this part of an OpenAPI description is no schema" in found[0]
+
+
+HOLDERS = {
+    "api.yaml": "openapi: 3.1.0\ncomponents: {responses: {Gone: {description: a}}, schemas: {Any: {title: a}}}\n"
+    "paths: {/a: {get: {responses: {200: {content: {application/json: {schema: {type: string}}}}}}}}",
+    "all.yaml": "$defs: {Text: {type: string}}\nmodels: {Text: {type: string}, Any: {title: a}}",
+}
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        "api.yaml#/paths/~1a",
+        "api.yaml#/paths/~1a/get/responses/200/content",
+        "api.yaml#/components/responses/Gone",
+        "all.yaml#/$defs",
+        "all.yaml#/models",
+    ],
+)
+def test_a_pointer_that_stops_short_of_its_schema_is_refused(project, place):
+    assert "this has no keyword of a schema, so any value would fit" in lines(project, place, [1], HOLDERS)[0]
+
+
+@pytest.mark.parametrize("place", ["api.yaml#/components/schemas/Any", "all.yaml#/models/Any"])
+def test_a_schema_may_be_meant_to_accept_everything(project, place):
+    assert lines(project, place, [1], HOLDERS) == [""]

@@ -149,6 +149,11 @@ def test_a_broken_xpath_or_document_is_an_error(project, document, path, message
     assert project.stderr == ""
 
 
+@pytest.mark.parametrize("attributes", ['xmlns="My Shop"', 'xmlns:x="urn:é"', 'xml:id="1 2"', 'xml:id="same"'])
+def test_a_well_formed_document_is_read_whatever_its_namespaces_and_ids(project, attributes):
+    assert results(project, "xpath", f"<a {attributes}><b {attributes}>1</b></a>", "//b") == ["1"]
+
+
 def test_no_entity_or_dtd_is_loaded(project, server):
     project.write("private", "private text")
     for declaration in [f'SYSTEM "file://{project.dir}/private"', f'SYSTEM "{server.url}/entity"', '"inner"']:
@@ -166,8 +171,13 @@ def test_no_entity_or_dtd_is_loaded(project, server):
         ('<?xml version="1.0" encoding="UTF-16"?><p>é</p>'.encode("utf-16"), "application/atom+xml"),
         ("<meta charset=windows-1252><p>é".encode("latin-1"), "text/html"),
         (b"<title>a</title><P>&eacute;", "text/html"),
+        (b'<META HTTP-EQUIV=Content-Type CONTENT="text/html; CHARSET=ISO-8859-1"><P>\xe9', "text/html"),
+        (b"<meta name=charset><!-- <meta charset=koi8-r> --><meta charset = 'latin1'><p>\xe9", "text/html"),
+        ('<meta name=a><script charset="latin1"></script><p>é'.encode(), "text/html"),
+        ("\ufeff<meta charset=latin1><p>é".encode(), "text/html; charset=latin1"),
+        ("<r><P>a</P><p>é</p></r>".encode(), "Application/XML"),
     ],
-    ids=range(5),
+    ids=range(10),
 )
 def test_a_response_is_read_by_its_type_and_its_charset(project, server, body, content_type):
     server.replies["/"] = response(body, headers=[f"Content-Type: {content_type}"])
@@ -200,7 +210,9 @@ PAGE = """<!doctype html><form id=login class="wide  dark"><label>1</label><inpu
         ("td:nth-last-child(2)", ["8"]),
         ('[value="it\'s 7"] + *', ["2"]),
         ("[name^=cs][name$='rf'][name*=sr][lang|=en][value~='7'][NAME=CSRF i] + p", ["2"]),
-        ("[name^=''], [name=CSRF]", []),
+        ("[name^=''], [name=CSRF], [lang=EN-gb s]", []),
+        ("[lang=EN-gb] + p", ["2"]),
+        ("td:NTH-CHILD(-N + 3):Not(:First-Child, :nth-child(EVEN))", ["7"]),
     ],
 )
 def test_a_selector_gives_the_elements_that_it_matches(project, selector, expected):
@@ -245,6 +257,14 @@ def test_deeply_nested_html_is_refused(project, page):
 def test_a_long_flat_page_is_not_taken_for_a_deep_one(project):
     page = "<script>" + "if (a<b) c();" * 1000 + "</script><ul>" + "<li><a href=x>1</a><br>" * 20_000
     assert len(results(project, "css", page, "li:nth-child(even) > a")) == 10_000
+
+
+@pytest.mark.parametrize(
+    ("parent", "child"),
+    [("table", "<tr><td><font>1</td></tr>"), ("ul", "<li><span>1</li>"), ("select", "<optgroup><option>1")],
+)
+def test_nor_is_one_that_leaves_tags_open_in_each_row(project, parent, child):
+    assert len(results(project, "css", f"<{parent}>" + child * 600, "tr, li, optgroup")) == 600
 
 
 @pytest.mark.parametrize(

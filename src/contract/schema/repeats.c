@@ -1,49 +1,10 @@
-#include "contract/schema/equality.h"
+#include "contract/schema/repeats.h"
 
 #include "lang/value/compare.h"
 #include "lang/value/map.h"
+#include "query/equality.h"
 
 enum { LARGEST_COMPARED_IN_PAIRS = 6 };
-
-static bool equals(Heap *heap, Value left, Value right, int depth, bool *equal);
-
-static bool arrays_equal(Heap *heap, const Array *left, const Array *right, int depth, bool *equal) {
-    *equal = left->count == right->count;
-    for (uint32_t index = 0; *equal && index < left->count; index++)
-        if (!equals(heap, left->items[index], right->items[index], depth, equal))
-            return false;
-    return true;
-}
-
-static bool maps_equal(Heap *heap, const Map *left, const Map *right, int depth, bool *equal) {
-    *equal = left->count == right->count;
-    for (uint32_t index = 0; *equal && index < left->count; index++) {
-        const Value *other = map_find(right, left->entries[index].key);
-        *equal = other != NULL;
-        if (other && !equals(heap, left->entries[index].value, *other, depth, equal))
-            return false;
-    }
-    return true;
-}
-
-static bool equals(Heap *heap, Value left, Value right, int depth, bool *equal) {
-    if (value_is_number(left) && value_is_number(right)) {
-        *equal = number_order_exactly(left, right) == ORDER_EQUAL;
-        return heap_charge(heap, 1);
-    }
-    if (left.type != right.type || (left.type != TYPE_ARRAY && left.type != TYPE_MAP))
-        return value_equals(heap, left, right, equal);
-    if (depth == VALUE_DEPTH_LIMIT)
-        return heap_fail(heap, FAULT_DEPTH);
-    if (!heap_charge(heap, 1))
-        return false;
-    return left.type == TYPE_ARRAY ? arrays_equal(heap, left.array, right.array, depth + 1, equal)
-                                   : maps_equal(heap, left.map, right.map, depth + 1, equal);
-}
-
-bool schema_values_equal(Heap *heap, Value left, Value right, bool *equal) {
-    return equals(heap, left, right, 0, equal);
-}
 
 static uint64_t mix(uint64_t hash) {
     hash = (hash ^ hash >> 32) * UINT64_C(0x9E3779B97F4A7C15);
@@ -105,7 +66,8 @@ static bool find_by_hash(Heap *heap, const Array *array, Slot *slots, size_t mas
         size_t slot = (hash >> 32) & mask;
         for (; slots[slot].position; slot = (slot + 1) & mask) {
             indexes[0] = slots[slot].position - 1;
-            if (slots[slot].hash == (uint32_t)hash && !equals(heap, array->items[indexes[0]], item, 0, found))
+            if (slots[slot].hash == (uint32_t)hash &&
+                !values_equal_exactly(heap, array->items[indexes[0]], item, found))
                 return false;
             if (*found)
                 return true;
@@ -118,7 +80,7 @@ static bool find_by_hash(Heap *heap, const Array *array, Slot *slots, size_t mas
 static bool find_in_pairs(Heap *heap, const Array *array, bool *found, uint32_t indexes[2]) {
     for (indexes[1] = 1; indexes[1] < array->count; indexes[1]++) {
         for (indexes[0] = 0; indexes[0] < indexes[1]; indexes[0]++) {
-            if (!equals(heap, array->items[indexes[0]], array->items[indexes[1]], 0, found))
+            if (!values_equal_exactly(heap, array->items[indexes[0]], array->items[indexes[1]], found))
                 return false;
             if (*found)
                 return true;
