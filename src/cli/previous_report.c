@@ -168,7 +168,7 @@ static bool find_broken_suites(PreviousReport *previous, const char *path, const
                 return fail_out_of_memory(error);
             if (!broken.manifest)
                 return fail_with(error, "cannot rerun %s, whose %s failed in %s: no test of it was found",
-                                 stored, broken.error->stage, path);
+                                 stored, stage_name(broken.error->stage), path);
         }
         if (!LIST_PUSH(&previous->broken_suites, broken))
             return fail_out_of_memory(error);

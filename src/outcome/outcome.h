@@ -5,7 +5,7 @@
 #include "base/arena.h"
 #include "base/position.h"
 #include "outcome/exchange.h"
-#include "suite/suite.h"
+#include "suite/lifecycle.h"
 
 typedef enum { STATUS_PASSED, STATUS_FAILED, STATUS_TIMED_OUT, STATUS_SKIPPED } Status;
 
@@ -95,8 +95,8 @@ typedef struct {
 
 // A failed harness or once-a-run hook.
 typedef struct {
-    Arena arena;       // owns all that is pointed at
-    const char *stage; // "harness", "openapi", "before_all" or "after_all"
+    Arena arena; // owns all that is pointed at
+    Stage stage;
     const char *suite_path;
     const char *suite_title;
     Evidence evidence;

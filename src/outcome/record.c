@@ -58,6 +58,8 @@ static Data value_of(const Field *field, const char *record) {
         return (Data){.type = DATA_FLOAT, .number = *(const double *)member};
     case FIELD_STATUS:
         return text_data(text_of(status_name(*(const Status *)member)));
+    case FIELD_STAGE:
+        return text_data(text_of(stage_name(*(const Stage *)member)));
     case FIELD_TEXT: {
         const Text *text = member;
         return text_data(text->bytes ? *text : TEXT(""));
@@ -209,9 +211,19 @@ static Status read_status(Text name, RecordReader *reader) {
     return STATUS_FAILED;
 }
 
+static Stage read_stage(Text name, RecordReader *reader) {
+    for (Stage stage = STAGE_HARNESS; stage <= STAGE_AFTER_ALL; stage++)
+        if (text_is(name, stage_name(stage)))
+            return stage;
+    record_refuse(reader, "`%s` is not a stage", name.bytes);
+    return STAGE_HARNESS;
+}
+
 static void read_text(const Field *field, void *member, Text text, RecordReader *reader) {
     if (field->type == FIELD_STATUS)
         *(Status *)member = read_status(text, reader);
+    else if (field->type == FIELD_STAGE)
+        *(Stage *)member = read_stage(text, reader);
     else if (field->type == FIELD_STRING)
         *(const char **)member = text.bytes;
     else
@@ -275,6 +287,7 @@ static DataType stored_type(FieldType type) {
         [FIELD_TEXT] = DATA_STRING,   [FIELD_NULLABLE_TEXT] = DATA_STRING, [FIELD_STRING] = DATA_STRING,
         [FIELD_LINES] = DATA_ARRAY,   [FIELD_STRINGS] = DATA_ARRAY,        [FIELD_OBJECT] = DATA_TABLE,
         [FIELD_OBJECTS] = DATA_ARRAY, [FIELD_NUMBER] = DATA_FLOAT,         [FIELD_COUNTS] = DATA_TABLE,
+        [FIELD_STAGE] = DATA_STRING,
     };
     return types[type];
 }

@@ -28,6 +28,7 @@ typedef enum {
     FIELD_SIZE,
     FIELD_NUMBER, // double
     FIELD_STATUS,
+    FIELD_STAGE,
     FIELD_TEXT,
     FIELD_NULLABLE_TEXT, // NULL bytes are null, which differs from ""
     FIELD_STRING,        // const char *; NULL is null

@@ -142,7 +142,7 @@ static const Field evidence_fields[] = {
     {"left_out", FIELD_TEXT, offsetof(Evidence, left_out), FIELD_OMITTED_IF_EMPTY},
     {0},
 };
-const Shape evidence_shape = {evidence_fields, sizeof(Evidence)};
+static const Shape evidence_shape = {evidence_fields, sizeof(Evidence)};
 
 static void complete_identity(void *record, const Data *object) {
     (void)object;
@@ -207,16 +207,22 @@ static void complete_stage_error(void *record, const Data *object) {
         error->suite_title = error->suite_path;
     const Data *aborted_run = data_get(object, "aborted_run");
     if (!aborted_run || aborted_run->type == DATA_NULL)
-        error->aborted_run = strcmp(error->stage, "after_all") != 0;
+        error->aborted_run = error->stage != STAGE_AFTER_ALL;
 }
 
-static const Field stage_error_fields[] = {
-    {"stage", FIELD_STRING, offsetof(StageError, stage), FIELD_REQUIRED},
+static const Field problem_fields[] = {
     {"suite", FIELD_STRING, offsetof(StageError, suite_title)},
     {"suite_path", FIELD_STRING, offsetof(StageError, suite_path), FIELD_REQUIRED},
     {"aborted_run", FIELD_BOOL, offsetof(StageError, aborted_run)},
     {NULL, FIELD_INLINE, offsetof(StageError, evidence), .shape = &evidence_shape},
     {"part", FIELD_STRING, offsetof(StageError, part_name), FIELD_OMITTED_IF_EMPTY},
+    {0},
+};
+const Shape problem_shape = {problem_fields, sizeof(StageError)};
+
+static const Field stage_error_fields[] = {
+    {"stage", FIELD_STAGE, offsetof(StageError, stage), FIELD_REQUIRED},
+    {NULL, FIELD_INLINE, .shape = &problem_shape},
     {0},
 };
 const Shape stage_error_shape = {stage_error_fields, sizeof(StageError), complete_stage_error};
@@ -290,10 +296,6 @@ const Shape contract_shape = {contract_fields, sizeof(ContractCoverage)};
 
 static const Field coverage_fields[] = {{OBJECTS("contracts", Coverage, items, count, contract_shape)}, {0}};
 const Shape coverage_shape = {coverage_fields, sizeof(Coverage)};
-
-void evidence_copy_into(Evidence *evidence, Arena *arena) {
-    record_copy_into(&evidence_shape, evidence, arena);
-}
 
 bool outcome_copy_into(Outcome *outcome, Arena *arena) {
     record_copy_into(&outcome_shape, outcome, arena);

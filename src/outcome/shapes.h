@@ -21,14 +21,12 @@ typedef struct {
 
 extern const Shape test_identity_shape;
 extern const Shape outcome_shape; // all but the identity of its test
-extern const Shape evidence_shape;
 extern const Shape stage_error_shape;
+extern const Shape problem_shape; // all of a StageError but its stage
 extern const Shape shard_shape;
 extern const Shape provenance_shape;
 extern const Shape contract_shape;
 extern const Shape coverage_shape;
 
-// Points the evidence at copies in `arena`, which remembers if there was no memory for them.
-void evidence_copy_into(Evidence *evidence, Arena *arena);
 // Points the outcome at copies in `arena` of all that its own arena holds, and leaves that arena alone.
 MUST_USE bool outcome_copy_into(Outcome *outcome, Arena *arena);

@@ -149,14 +149,15 @@ const Entry *scoreboard_add_test(Scoreboard *scoreboard, const Outcome *outcome)
 const Entry *scoreboard_add_stage(Scoreboard *scoreboard, const StageError *error) {
     if (error->aborted_run)
         scoreboard->aborted = true;
-    if (strcmp(error->stage, "after_all") == 0)
+    if (error->stage == STAGE_AFTER_ALL)
         scoreboard->after_all_failed = true;
 
-    const char *name = arena_printf(&scoreboard->arena, "%s of %s", error->stage, error->suite_title);
+    const char *name =
+        arena_printf(&scoreboard->arena, "%s of %s", stage_name(error->stage), error->suite_title);
     Entry entry = {
         .kind = ENTRY_STAGE,
         .name = name_with_part(scoreboard, name, error->part_name),
-        .stage = arena_string(&scoreboard->arena, error->stage),
+        .stage = error->stage,
         .aborted_run = error->aborted_run,
         .outcome = {.status = STATUS_FAILED, .evidence = error->evidence, .part_name = error->part_name},
     };
@@ -174,7 +175,6 @@ static const Entry *add_run_entry(Scoreboard *scoreboard, EntryKind kind, const 
     Entry entry = {
         .kind = kind,
         .name = name,
-        .stage = name,
         .outcome = {.status = STATUS_FAILED, .evidence.message = text_of(message)},
     };
     return add_entry(scoreboard, &entry, suite->path, suite->title);
@@ -258,6 +258,12 @@ bool scoreboard_finish(Scoreboard *scoreboard, int64_t duration_ms) {
         qsort((void *)scoreboard->listed.items, scoreboard->listed.count, sizeof(const Entry *),
               compare_entries);
     return true;
+}
+
+const char *entry_type_name(const Entry *entry) {
+    if (entry->kind == ENTRY_TEST)
+        return status_name(entry->outcome.status);
+    return entry->kind == ENTRY_STAGE ? stage_name(entry->stage) : entry->name;
 }
 
 size_t tally_red_tests(const Tally *tally) {

@@ -38,9 +38,9 @@ enum { RULE_COUNT = RULE_MIN_COVERAGE + 1 };
 
 typedef struct {
     EntryKind kind;
-    const char *name;  // in a merged run, with that of its report where that tells it from another
-    const char *id;    // a test's qualified id, else the manifest's path
-    const char *stage; // NULL for a test
+    const char *name; // in a merged run, with that of its report where that tells it from another
+    const char *id;   // a test's qualified id, else the manifest's path
+    Stage stage;      // of an ENTRY_STAGE
     bool aborted_run;
     const SuiteScore *suite;
     size_t position; // tests in list order, then the rest as they came
@@ -89,6 +89,8 @@ MUST_USE bool scoreboard_finish(Scoreboard *scoreboard, int64_t duration_ms);
 bool scoreboard_is_whole(const Scoreboard *scoreboard);
 // Whether the rule is asked for, and the tests so far break it.
 bool scoreboard_breaks_rule(const Scoreboard *scoreboard, RunRule rule);
+// A word for what it is: a test's status, the stage that failed, or the name of an entry of the whole run.
+const char *entry_type_name(const Entry *entry);
 // Failed and timed-out tests.
 size_t tally_red_tests(const Tally *tally);
 RunVerdict scoreboard_verdict(const Scoreboard *scoreboard);

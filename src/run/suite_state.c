@@ -10,7 +10,7 @@ void suite_state_free(SuiteState *state) {
 
 StageError stage_error_begin(const SuiteState *state, Stage stage, bool aborted_run) {
     return (StageError){
-        .stage = stage_name(stage),
+        .stage = stage,
         .suite_path = state->suite->path,
         .suite_title = state->suite->title,
         .aborted_run = aborted_run,

@@ -111,13 +111,6 @@ bool needles_add(Needles *needles, Text needle) {
            add_key(needles, key_of(hash, needle.length, KEY_OF_NEEDLE));
 }
 
-bool needles_contain(const Needles *needles, Text needle) {
-    uint64_t hash = 0;
-    for (size_t index = 0; index < needle.length; index++)
-        hash = hash_with(hash, needle.bytes[index]);
-    return has_key(needles, key_of(hash, needle.length, KEY_OF_NEEDLE));
-}
-
 // Hashes any stretch of a text in constant time, as long as the stretches only move forward.
 typedef struct {
     Text text;

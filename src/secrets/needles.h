@@ -24,6 +24,5 @@ typedef struct {
 void needles_free(Needles *needles);
 // The needle has at least SHORTEST_NEEDLE bytes. False when memory runs out.
 MUST_USE bool needles_add(Needles *needles, Text needle);
-bool needles_contain(const Needles *needles, Text needle);
 // Adds spans that cover every occurrence, overlapping ones too.
 void needles_find(const Needles *needles, Text text, Spans *found);

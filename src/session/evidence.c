@@ -178,7 +178,7 @@ Text session_show_findings(Session *session, Text label, Arena *arena) {
     if (session->findings.kept.list.count == 0)
         return (Text){0};
     Buffer message = {0};
-    buffer_add_findings(&message, session);
+    buffer_add_findings(&message, &session->findings);
     Showing showing = {session->options.secrets, arena};
     Text shown = {0};
     if (!message.failed && session_learn_secrets(session) &&

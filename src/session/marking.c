@@ -1,6 +1,7 @@
 // How values become secret in a session, other than through its exchanges.
 #include "secrets/learning.h"
 #include "secrets/names.h"
+#include "session/session.h"
 #include "session/state.h"
 
 bool session_reserve_for_secrets(Session *session) {

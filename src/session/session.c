@@ -1,6 +1,7 @@
-#include "session/state.h"
+#include "session/session.h"
 
 #include "base/utf8.h"
+#include "session/state.h"
 
 static void capture_line(void *host, Text line) {
     Session *session = host;
@@ -50,7 +51,8 @@ void session_destroy(Session *session) {
     LIST_FREE(&session->unread_bodies);
     LIST_FREE(&session->own_variables);
     output_free(&session->output);
-    session_clear_findings(session);
+    finding_log_clear(&session->findings);
+    arena_free(&session->service.arena);
     exchange_log_free(&session->exchanges);
     activity_log_clear(&session->activities);
     differences_free(&session->differences);
@@ -152,13 +154,13 @@ static void record_late_failure(Session *session, Verdict *verdict, const Buffer
 }
 
 static void judge_findings(Session *session, Verdict *verdict) {
-    const SessionFindings *findings = &session->findings;
+    const FindingLog *findings = &session->findings;
     bool is_test = session->options.test_id != NULL;
     if (!is_test || (findings->kept.list.count == 0 && !findings->kept.arena.failed))
         return;
     Buffer message = {0};
-    buffer_add_findings(&message, session);
-    record_late_failure(session, verdict, &message, findings->first);
+    buffer_add_findings(&message, findings);
+    record_late_failure(session, verdict, &message, session->first_with_finding);
     buffer_free(&message);
 }
 
@@ -177,7 +179,7 @@ void session_clear_record(Session *session) {
     output_free(&session->output);
     session->output = (Output){0};
     differences_clear(&session->differences);
-    session_clear_findings(session);
+    finding_log_clear(&session->findings);
     activity_log_clear(&session->activities);
 
     ExchangeLog *log = &session->exchanges;
@@ -186,5 +188,7 @@ void session_clear_record(Session *session) {
     exchange_log_trim(log, 0);
     exchange_log_release(log, session->failing);
     session->failing = NULL;
+    exchange_log_release(log, session->first_with_finding);
+    session->first_with_finding = NULL;
     session->failed = false;
 }

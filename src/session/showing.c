@@ -2,6 +2,20 @@
 
 #include "base/utf8.h"
 
+enum { SNIFFED_BYTES = 2000 };
+
+bool text_is_binary(Text text) {
+    text = text_slice(text, 0, SNIFFED_BYTES);
+    size_t unreadable = 0;
+    for (size_t offset = 0; offset < text.length;) {
+        uint32_t character = utf8_next(text, &offset);
+        if (character == 0)
+            return true;
+        unreadable += character == UTF8_REPLACEMENT || character < '\t';
+    }
+    return unreadable > 1 + text.length / 10;
+}
+
 Text showing_keep(Showing *showing) {
     Text piece = buffer_text(&showing->piece);
     Buffer repaired = {0};

@@ -1,4 +1,4 @@
-// Copying text, masked, into the arena of an outcome. For evidence.c and shown_exchange.c alone.
+// Copying text, masked, into the arena of an outcome.
 #pragma once
 
 #include "base/arena.h"
@@ -11,6 +11,8 @@ typedef struct {
     Buffer piece; // what is being put together
 } Showing;
 
+// Text has no NUL, and at most a stray unreadable character in ten.
+bool text_is_binary(Text text);
 // Moves the piece into the arena, as well-formed UTF-8.
 Text showing_keep(Showing *showing);
 // Masks the text, and keeps it.

@@ -1,7 +1,6 @@
 #include "session/shown_activity.h"
 
 #include "secrets/excerpt.h"
-#include "session/shown_exchange.h"
 
 enum { SHOWN_OF_NAMED_VALUE = 2000 };
 

@@ -8,7 +8,6 @@
 enum {
     HEADER_LIMIT = 200,
     LINE_BYTES = 8 << 10,
-    SNIFFED_BYTES = 2000, // of a body, to tell if it is text
 };
 
 static Text keep_line(Showing *showing) {
@@ -36,18 +35,6 @@ static Headers show_headers(Showing *showing, Headers headers) {
     buffer_printf(&showing->piece, "%zu more", headers.count - count);
     items[count] = (Header){TEXT(ELLIPSIS), showing_keep(showing)};
     return (Headers){items, count + 1};
-}
-
-bool text_is_binary(Text text) {
-    text = text_slice(text, 0, SNIFFED_BYTES);
-    size_t unreadable = 0;
-    for (size_t offset = 0; offset < text.length;) {
-        uint32_t character = utf8_next(text, &offset);
-        if (character == 0)
-            return true;
-        unreadable += character == UTF8_REPLACEMENT || character < '\t';
-    }
-    return unreadable > 1 + text.length / 10;
 }
 
 static void add_text_body(Showing *showing, const Message *message, Text text, TextKind kind) {

@@ -5,5 +5,3 @@
 #include "session/showing.h"
 
 ShownExchange show_exchange(Showing *showing, const Exchange *exchange);
-// Text has no NUL, and at most a stray unreadable character in ten.
-bool text_is_binary(Text text);

@@ -10,8 +10,11 @@
 #include "session/activity.h"
 #include "session/differences.h"
 #include "session/findings.h"
+#include "session/options.h"
 #include "session/output.h"
-#include "session/session.h"
+#include "session/runtime.h"
+#include "session/secret_values.h"
+#include "session/verdict.h"
 #include "wire/log.h"
 
 typedef struct {
@@ -40,12 +43,22 @@ typedef struct {
     int status;
 } UnreadBody;
 
+// What the variable `base_url` last was, so that it is not parsed for each exchange.
+typedef struct {
+    Arena arena;
+    Text text;
+    Url url;
+} KnownService;
+
 struct Session {
     Runtime *runtime;
     SessionOptions options;
     Vm *vm;
     const struct HttpDefaults *http_defaults; // the latest layer, or NULL
     const Contract *contract;                 // or NULL
+    KnownService service;
+    // If it is set, the findings of the next exchange go here, for a generated test to judge.
+    ContractFindings *diverted_findings;
     LIST(TeardownCallback) callbacks;
     LIST(Resource) resources; // in the order in which they were opened
     int comparison_depth; // summed over the comparisons in progress, since a pattern's closure can start more
@@ -57,7 +70,8 @@ struct Session {
     size_t forgotten_exchanges; // by session_clear_record
     LogEntry *last_subject;     // held: an assertion is about it, though its response is gone
     Differences differences;    // of the latest comparison that failed
-    SessionFindings findings;
+    FindingLog findings;
+    LogEntry *first_with_finding; // held; or NULL
     bool failed;
     LogEntry *failing; // held: what the failure is about; or NULL
 
@@ -98,6 +112,15 @@ void session_note_growth(Session *session, size_t size);
 // Learns from them and lets go of them. False when memory runs out.
 MUST_USE bool session_read_unread_bodies(Session *session);
 void session_drop_unread_bodies(Session *session);
+
+// checking.c
+
+// Checks the exchange that was logged last, given whole. False when memory runs out.
+MUST_USE bool session_check_exchange(Session *session, const Exchange *exchange, bool *has_findings);
+// Logs a finding of that exchange.
+void session_keep_finding(Session *session, const ContractFinding *finding, LogEntry *entry);
+// The variable `base_url`. NULL if there is none, or it is no URL.
+const Url *session_find_service(Session *session);
 
 // marking.c. Those that take a Call are false with an error raised.
 

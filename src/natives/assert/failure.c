@@ -1,6 +1,7 @@
 #include "natives/assert/failure.h"
 
 #include "base/utf8.h"
+#include "session/session.h"
 #include "session/state.h"
 
 enum {

@@ -7,6 +7,7 @@
 #include "natives/http/response.h"
 #include "natives/natives.h"
 #include "secrets/names.h"
+#include "session/session.h"
 #include "session/state.h"
 
 #include <inttypes.h>

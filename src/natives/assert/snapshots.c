@@ -6,6 +6,7 @@
 #include "natives/assert/failure.h"
 #include "natives/assert/snapshot_value.h"
 #include "natives/natives.h"
+#include "session/session.h"
 #include "session/state.h"
 
 #include <errno.h>

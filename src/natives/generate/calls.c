@@ -181,9 +181,9 @@ static void transmit(Campaign *campaign, Attempt *attempt, HttpRequest *request,
 
     Call call = call_of(campaign);
     HttpTerms terms = call_terms(&call);
-    campaign->session->findings.diverted = &attempt->findings;
+    campaign->session->diverted_findings = &attempt->findings;
     HttpResult result = http_send(client, request, 1, &terms, &attempt->response);
-    campaign->session->findings.diverted = NULL;
+    campaign->session->diverted_findings = NULL;
     take_result(campaign, attempt, result);
 }
 

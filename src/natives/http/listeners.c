@@ -11,7 +11,7 @@
 #include "natives/http/rules.h"
 #include "natives/options.h"
 #include "secrets/learning.h"
-#include "session/shown_exchange.h"
+#include "session/showing.h"
 #include "session/state.h"
 #include "wire/settings.h"
 

@@ -7,7 +7,7 @@
 #include "natives/natives.h"
 #include "natives/options.h"
 #include "secrets/learning.h"
-#include "session/shown_exchange.h"
+#include "session/showing.h"
 #include "session/state.h"
 #include "wire/upgrade.h"
 

@@ -9,6 +9,7 @@
 #include "natives/http/base_url.h"
 #include "natives/natives.h"
 #include "natives/tools/action.h"
+#include "session/session.h"
 #include "session/shared_values.h"
 #include "session/state.h"
 

@@ -46,14 +46,14 @@ void json_write_test_identity(JsonWriter *writer, const Test *test) {
 
 static void put_problem(JsonWriter *writer, const Entry *entry) {
     StageError error = {
-        .stage = entry->stage,
         .suite_title = entry->suite->title,
         .suite_path = entry->suite->path,
         .aborted_run = entry->aborted_run,
         .evidence = entry->outcome.evidence,
         .part_name = entry->outcome.part_name,
     };
-    record_write(&stage_error_shape, &error, writer, write_text);
+    put_string(writer, "stage", entry_type_name(entry));
+    record_write(&problem_shape, &error, writer, write_text);
 }
 
 void json_write_entry(JsonWriter *writer, const Entry *entry) {

@@ -57,7 +57,7 @@ static void add_failure(Report *report, const Entry *entry) {
     block_add_failure(&block, entry);
     buffer_printf(out, "      <%s", element);
     add_attribute(out, "message", entry->outcome.evidence.message);
-    add_attribute(out, "type", text_of(entry->stage ? entry->stage : status_name(entry->outcome.status)));
+    add_attribute(out, "type", text_of(entry_type_name(entry)));
     buffer_add_byte(out, '>');
     buffer_add_escaped(out, buffer_text(block.out), escape_for_markup);
     buffer_printf(out, "</%s>\n", element);

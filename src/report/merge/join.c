@@ -225,10 +225,10 @@ static bool remember_error(Joining *joining, const StageError *error, const Part
         const Result *result = &joining->results.items[index];
         if (!result->stands || result->part != rerun)
             continue;
-        Text warning =
-            ARENA_JOIN(joining->arena, text_of(error->stage), TEXT(" of "), text_of(error->suite_title),
-                       TEXT(" failed in "), text_of(part->provenance.name), TEXT(", before the rerun: "),
-                       error->evidence.message.bytes ? error->evidence.message : TEXT(""));
+        Text warning = ARENA_JOIN(joining->arena, text_of(stage_name(error->stage)), TEXT(" of "),
+                                  text_of(error->suite_title), TEXT(" failed in "),
+                                  text_of(part->provenance.name), TEXT(", before the rerun: "),
+                                  error->evidence.message.bytes ? error->evidence.message : TEXT(""));
         return warning.bytes && lines_append(&result->outcome->warnings, &warning, 1, joining->arena);
     }
     return true;

@@ -70,8 +70,8 @@ static bool check_everything_ran(const Merge *merge, Buffer *error) {
         const StageError *stage = joined->errors.items[index];
         const char *name = stage->part_name ? stage->part_name : merge->paths.items[0];
         if (stage->aborted_run)
-            return fail_with(error, "the run in %s was aborted: %s of %s failed", name, stage->stage,
-                             stage->suite_path);
+            return fail_with(error, "the run in %s was aborted: %s of %s failed", name,
+                             stage_name(stage->stage), stage->suite_path);
     }
     if (joined->interrupted)
         return fail_with(error, "the run in %s was interrupted", joined->interrupted);

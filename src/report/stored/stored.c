@@ -120,7 +120,7 @@ static void read_test(Reader *reader, const Data *object) {
 static bool keep_errors(StoredReport *report, const Summary *summary) {
     bool after_all_explained = false;
     for (size_t index = 0; index < summary->error_count; index++) {
-        if (strcmp(summary->errors[index].stage, "after_all") == 0)
+        if (summary->errors[index].stage == STAGE_AFTER_ALL)
             after_all_explained = true;
         if (!LIST_PUSH(&report->errors, summary->errors[index]))
             return false;
@@ -128,7 +128,7 @@ static bool keep_errors(StoredReport *report, const Summary *summary) {
     if (!summary->after_all_failed || after_all_explained)
         return true;
 
-    StageError error = {.stage = "after_all", .suite_path = UNKNOWN_SUITE, .suite_title = UNKNOWN_SUITE};
+    StageError error = {.stage = STAGE_AFTER_ALL, .suite_path = UNKNOWN_SUITE, .suite_title = UNKNOWN_SUITE};
     error.evidence.message = TEXT("after_all failed, and the report does not say why");
     return LIST_PUSH(&report->errors, error);
 }
@@ -261,7 +261,7 @@ static bool derive_instance(StoredReport *report, Buffer *error) {
     }
     for (size_t index = 0; index < report->errors.count; index++) {
         const StageError *stage_error = &report->errors.items[index];
-        buffer_printf(&text, "%s %s ", stage_error->stage, stage_error->suite_path);
+        buffer_printf(&text, "%s %s ", stage_name(stage_error->stage), stage_error->suite_path);
         buffer_add(&text, stage_error->evidence.message);
     }
 

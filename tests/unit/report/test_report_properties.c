@@ -132,7 +132,7 @@ static void invent_run(Sample *sample) {
                                             .earlier_failures = noisy_lines(sample),
                                             .worker = (int)index};
     }
-    sample->error = (StageError){.stage = "after_all",
+    sample->error = (StageError){.stage = STAGE_AFTER_ALL,
                                  .suite_path = sample->suite.path,
                                  .suite_title = sample->suite.title,
                                  .evidence = noisy_evidence(sample)};
