@@ -240,6 +240,12 @@ static void explain_slip(const Checker *checker, const Use *use, Buffer *message
                       "`%s()` to end it as passed",
                       name, name);
         break;
+    case USE_BOOL_AS_MESSAGE:
+        buffer_printf(message,
+                      "The second argument of `%s` is a message; to compare two values, write "
+                      "`assert_eq(actual, expected)`",
+                      name);
+        break;
     case USE_IN_PLACE_RESULT:
         buffer_printf(message,
                       "`%s` changes its value in place and gives `()`; call it on a variable first, and then "

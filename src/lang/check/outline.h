@@ -89,6 +89,7 @@ typedef enum {
     USE_DROPPED_FUNCTION, // a name as a statement, which is a mistake if it is a function's; or a closure
     USE_FALSE_RESULT,     // `return false`, or `false` as the last statement
     USE_FAILING_EXIT,     // `exit(1)`
+    USE_BOOL_AS_MESSAGE,  // `assert(res.ok, false)`
     USE_IN_PLACE_RESULT,  // `assert_eq(a.sort(), b)`
 
     // Slips that a run may survive, or that rest on a guess about a type. They are only ever warnings.

@@ -307,9 +307,14 @@ void note_assertion(Walker *walker, const Node *call, const Node *receiver, cons
             note_asserted_value(walker, argument);
     }
 
+    const Node *last = node_last_item(call);
+    if (natives->has_message && last && last->kind == NODE_BOOL)
+        add_use(walker, (Use){.kind = USE_BOOL_AS_MESSAGE,
+                              .position = last->position,
+                              .name = name_of(walker, call->name)});
+
     // As in `assert_ne(value, ())` or `value.assert_ne(())`.
     const Node *first = call->kind == NODE_CALL ? call->items : receiver;
-    const Node *last = node_last_item(call);
     if (first && last && !natives->has_message)
         note_equality(walker, first, last);
 }

@@ -1,3 +1,6 @@
+// The cache's lock is held only to find a path's entry, and the entry's own while its file is compiled. So
+// workers compile different scripts at once, and those that want the same one wait for the first. An entry
+// never moves or changes once it is *settled*, which is why its program can be used with no lock.
 #include "lang/compile/cache.h"
 
 #include "base/file.h"

@@ -1,7 +1,14 @@
 // Marks the tree with where the VM must look. It walks down with a KeyUse, which says what a missing key
 // would mean there. That starts as KEY_TRACED, turns to KEY_REQUIRED or KEY_COMPARED in an assertion, and to
-// KEY_OPTIONAL wherever the script shows that it allows for absence.
+// KEY_OPTIONAL wherever the script shows that it allows for absence:
+//
+//     let id = body.id;                              // TRACED
+//     assert_eq(ids[body.index], body.next);         // REQUIRED for `index`; COMPARED for both sides
+//     assert(body.count ?? 0 < 5, `${body.error}`);  // OPTIONAL for both
 #include "lang/compile/verdicts.h"
+
+#include "lang/compile/absence.h"
+#include "lang/compile/index_closures.h"
 
 typedef struct {
     const Callables *callables;
@@ -32,49 +39,6 @@ static void mark_each(Marker *marker, Node *first, KeyUse use) {
         mark(marker, node, use);
 }
 
-// `()`, or a literal array or map that has one at any depth.
-static bool holds_unit(const Node *node) {
-    if (node->kind == NODE_ENTRY)
-        return holds_unit(node->value);
-    if (node->kind != NODE_ARRAY && node->kind != NODE_MAP)
-        return node->kind == NODE_UNIT;
-    for (const Node *item = node->items; item; item = item->next)
-        if (holds_unit(item))
-            return true;
-    return false;
-}
-
-static bool is_string(const Node *node, const char *text) {
-    return node->kind == NODE_STRING && text_is(node->name->text, text);
-}
-
-// The same, or what `type_of` calls it, alone or in a list.
-static bool names_unit(const Node *node) {
-    for (const Node *item = node->kind == NODE_ARRAY ? node->items : NULL; item; item = item->next)
-        if (is_string(item, "()"))
-            return true;
-    return is_string(node, "()") || holds_unit(node);
-}
-
-static bool ends_in_call_of(const Node *node, const char *name) {
-    const Node *call = final_call_of(node);
-    return call && text_is(call->name->text, name);
-}
-
-// `of_type("null")`, or a `one_of` that lists that or `()`.
-static bool is_null_pattern(const Node *node) {
-    if (node->kind != NODE_CALL || node->count != 1)
-        return false;
-    if (text_is(node->name->text, "of_type"))
-        return is_string(node->items, "null");
-    if (!text_is(node->name->text, "one_of") || node->items->kind != NODE_ARRAY)
-        return false;
-    for (const Node *choice = node->items->items; choice; choice = choice->next)
-        if (choice->kind == NODE_UNIT || is_null_pattern(choice))
-            return true;
-    return false;
-}
-
 // A literal string, or a literal array of only those.
 static bool is_only_strings(const Node *node) {
     if (node->kind != NODE_ARRAY)
@@ -95,11 +59,7 @@ static void mark_meeting(const Node *side, const Node *other) {
 
 // For one side of an asserted equality.
 static KeyUse use_against(const Node *side, const Node *other) {
-    bool asks_for_unit_type = ends_in_call_of(side, "type_of") && names_unit(other);
-    bool lists_absent_part = side->kind == other->kind && other->constant && holds_unit(other);
-    bool expects_absence =
-        other->kind == NODE_UNIT || is_null_pattern(other) || asks_for_unit_type || lists_absent_part;
-    return expects_absence ? KEY_OPTIONAL : KEY_COMPARED;
+    return expects_absence(side, other) ? KEY_OPTIONAL : KEY_COMPARED;
 }
 
 static void mark_side(Marker *marker, Node *side, const Node *other) {
@@ -218,26 +178,6 @@ static void mark_chain(Marker *marker, Node *chain, KeyUse use) {
     marker->detours = detours;
 }
 
-static bool is_equality(const Node *node) {
-    return node->kind == NODE_BINARY && node->count == 1 && operator_tests_equality(node->operation);
-}
-
-static bool compares_with_unit(const Node *node) {
-    return is_equality(node) && (node->value->kind == NODE_UNIT || node->items->value->kind == NODE_UNIT);
-}
-
-// As in `a ?? b`, `a in [(), ""]` and `a == "" || a == ()`.
-static bool allows_absence(const Node *binary) {
-    if (operator_tests_membership(binary->operation))
-        return names_unit(binary->items->value);
-    if (binary->operation != OPERATOR_OR)
-        return binary->operation == OPERATOR_COALESCE;
-    for (const Node *operand = binary->items; operand; operand = operand->next)
-        if (compares_with_unit(operand->value))
-            return true;
-    return compares_with_unit(binary->value);
-}
-
 static void mark_binary(Marker *marker, Node *binary, KeyUse use) {
     Node *left = binary->value;
     Node *right = binary->items->value;
@@ -254,7 +194,7 @@ static void mark_binary(Marker *marker, Node *binary, KeyUse use) {
             operand->asserted = is_asserted(marker, use);
     }
 
-    if (is_in_assertion(use) && is_equality(binary)) {
+    if (is_in_assertion(use) && node_is_equality(binary)) {
         mark_side(marker, left, right);
         mark_side(marker, right, left);
     } else {
@@ -265,48 +205,11 @@ static void mark_binary(Marker *marker, Node *binary, KeyUse use) {
     }
 }
 
-// What the body of a closure has in it, once that is marked.
-typedef struct {
-    const Symbol *parameter;
-    bool asserts_on_parameter;
-    bool may_reach_item; // through `this`, an index or a function
-} Survey;
-
-static void survey(const Marker *marker, const Node *node, bool is_in_check, Survey *found) {
-    if (!node)
-        return;
-    bool is_check_statement = node->has_semicolon && yield_of(marker->callables, node) == YIELD_CHECK;
-    if (node->begins_check || is_check_statement)
-        is_in_check = true;
-    if (is_in_check && node->kind == NODE_VARIABLE && node->name == found->parameter)
-        found->asserts_on_parameter = true;
-
-    bool calls_out =
-        node_is_call(node) && (call_is_action(marker->callables, node) || text_is(node->name->text, "get"));
-    if (node->kind == NODE_THIS || node->kind == NODE_INDEX || calls_out)
-        found->may_reach_item = true;
-
-    survey(marker, node->value, is_in_check, found);
-    survey(marker, node->body, is_in_check, found);
-    for (const Node *item = node->items; item; item = item->next)
-        survey(marker, item, is_in_check, found);
-}
-
-static bool is_named_as_index(const Node *parameter) {
-    Text name = parameter->name->text;
-    return text_is(name, "i") || text_is(name, "idx") || text_is(name, "index");
-}
-
 static void mark_closure(Marker *marker, Node *closure, KeyUse use) {
     // Inside an assertion it looks at items of any shape, as in `all(|item| item.deleted != true)`.
     marker->closures++;
     mark_statement(marker, closure->body, use == KEY_TRACED ? KEY_TRACED : KEY_OPTIONAL, false);
-
-    if (closure->count == 1 && !is_named_as_index(closure->items)) {
-        Survey found = {closure->items->name};
-        survey(marker, closure->body, false, &found);
-        closure->asserts_on_parameter_alone = found.asserts_on_parameter && !found.may_reach_item;
-    }
+    closure->asserts_on_parameter_alone = asserts_on_parameter_alone(marker->callables, closure);
 }
 
 static bool is_compound(const Node *node) {

@@ -175,6 +175,11 @@ static inline bool node_is_loop(const Node *node) {
     return node->kind == NODE_WHILE || node->kind == NODE_DO || node->kind == NODE_FOR;
 }
 
+// `a == b` or `a != b`.
+static inline bool node_is_equality(const Node *node) {
+    return node->kind == NODE_BINARY && node->count == 1 && operator_tests_equality(node->operation);
+}
+
 // `a..b` or `a..=b`.
 static inline bool node_is_range(const Node *node) {
     return node->kind == NODE_BINARY && node->count == 1 && operator_makes_range(node->operation);

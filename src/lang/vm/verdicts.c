@@ -10,7 +10,7 @@
 
 #include <stdlib.h>
 
-enum { LISTED_KEYS = 20, SAMPLED_ITEMS = 8 };
+enum { LISTED_KEYS = 20, SEARCHED_KEYS = 500, SAMPLED_ITEMS = 8 };
 
 static const Blank unnamed_missing_key = {BLANK_MISSING_KEY};
 static const Blank just_missed = {BLANK_JUST_MISSED};
@@ -114,9 +114,10 @@ static void describe_missing_key(const Map *map, const String *key, Buffer *out)
         buffer_add_string(out, "; the map is empty");
 
     Suggestion suggestion = {.wrong = string_text(key)};
-    for (uint32_t index = 0; index < map->count && index < LISTED_KEYS; index++) {
+    for (uint32_t index = 0; index < map->count && index < SEARCHED_KEYS; index++) {
         Text present = string_text(map->entries[index].key);
-        buffer_printf(out, "%s`%.*s`", index ? ", " : "; the keys are ", TEXT_ARGUMENTS(present));
+        if (index < LISTED_KEYS)
+            buffer_printf(out, "%s`%.*s`", index ? ", " : "; the keys are ", TEXT_ARGUMENTS(present));
         suggestion_consider(&suggestion, present);
     }
     if (map->count > LISTED_KEYS)

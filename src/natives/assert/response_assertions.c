@@ -70,7 +70,7 @@ static bool assert_status_among(Call *call) {
 
 static bool assert_success(Call *call) {
     int status = response_of(call->arguments[0])->http.status;
-    if (status >= 200 && status <= 299)
+    if (status_is_success(status))
         return call_return(call, value_bool(true));
     Buffer *message = failure_start(call);
     buffer_printf(message, "expected a 2xx status, got %d", status);

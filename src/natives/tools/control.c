@@ -76,7 +76,7 @@ static const char *name_if_not_yet(Value result, bool has_asserted) {
         return "[]";
     if (result.type == TYPE_MAP && result.map->count == 0)
         return "#{}";
-    if (result.type == TYPE_RESPONSE && response_of(result)->http.status / 100 != 2)
+    if (result.type == TYPE_RESPONSE && !status_is_success(response_of(result)->http.status))
         return "a response with status";
     return NULL;
 }
@@ -87,7 +87,7 @@ static Value deciding_part(Value result) {
         Value item = result.array->items[index];
         if (item.type != TYPE_RESPONSE)
             break;
-        if (response_of(item)->http.status / 100 != 2)
+        if (!status_is_success(response_of(item)->http.status))
             return item;
     }
     return result;

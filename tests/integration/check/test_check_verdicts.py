@@ -28,6 +28,7 @@ WHEN_RUN = {
     "`exit` with this value": "ended with exit(",
     "This function is never called": "is never called",
     "This closure is never called": "is never called",
+    "The second argument": "second argument of `assert` is a message",
     "This is a number": "is a number, and is compared with a string",
     "This parameter is the index": "which is the index and not the item",
 }
@@ -77,6 +78,10 @@ def service(server):
         ("let a = [1]; assert_eq(sort(a), ());", IN_PLACE),
         ("let a = [1]; assert(a != a.sort());", IN_PLACE),
         ("let a = [1]; assert(a.sort() == ());", IN_PLACE),
+        (
+            "assert(true, false);",
+            "The second argument of `assert` is a message; to compare two values, write `assert_eq(actual, expected)`",
+        ),
         ("assert_throws(|| zzz());", "Function not found: zzz"),
         ("assert_throws(|| zzz);", "Variable not found: zzz"),
         ("assert_throws(|| get(base_url).sned());", "Function not found: sned; did you mean `send`?"),

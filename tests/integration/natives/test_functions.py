@@ -49,7 +49,10 @@ VALUES = [
     ),
     ('{ let url = parse_url("app://done?code=1"); [url.scheme, url.host, url.port] }', '["app", "done", ()]'),
     ('parse_url("file:///etc/a").values()', '["", (), "/etc/a", (), #{}, "file"]'),
-    ('parse_url("com.shop.app:/done?code=1").values()', '["", (), "/done", (), #{ code: "1" }, "com.shop.app"]'),
+    (
+        'parse_url("com.shop.app:/done?code=1").values()',
+        '["", (), "/done", (), #{ code: "1" }, "com.shop.app"]',
+    ),
     ('parse_url("app://?code=1").values()', '["", (), "", (), #{ code: "1" }, "app"]'),
     ('parse_url("?page=2#top").values()', '["top", (), "", (), #{ page: "2" }, ()]'),
     ('parse_url("//cdn.test/a").values()', '["", "cdn.test", "/a", (), #{}, ()]'),
@@ -201,7 +204,9 @@ def test_unordered_follows_a_reversed_list_with_closures_alone(project):
         ("i / 10000", "if i % 2 == 0 { counted_zero } else { |n| counted.call(n == 1) }", "true"),
     ],
 )
-def test_unordered_does_not_repeat_its_search_for_each_of_many_equal_patterns(project, items, patterns, verdict):
+def test_unordered_does_not_repeat_its_search_for_each_of_many_equal_patterns(
+    project, items, patterns, verdict
+):
     script = f"""let calls = 0; let items = []; let patterns = [];
         let counted = |answer| {{ calls += 1; answer }}; let counted_zero = |n| counted.call(n == 0);
         for i in 0..20000 {{ items.push({items}); patterns.push({patterns}); }}

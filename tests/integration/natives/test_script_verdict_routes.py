@@ -128,6 +128,11 @@ def test_a_missing_key_may_be_expected_or_passed_on(project, script):
     project.passes(GET + "let id = body.nope;" + script)
 
 
+def test_the_nearest_key_is_suggested_though_there_are_too_many_to_list(project):
+    script = "let repo = #{}; for n in 10..60 { repo[`a${n}`] = n; } repo.watchers = 1; assert_ne(repo.wachers, 0);"
+    assert "and 31 more (did you mean `watchers`?)" in project.fails(script)
+
+
 def test_a_helper_that_ends_by_working_in_place_may_be_asserted_to_give_nothing(project):
     project.passes("""fn add(list) { list.push(1); } let seen = []; let note = || seen.push(1);
         assert_eq(add([]), ()); assert(() == note.call()); assert_eq(seen, [1]);""")

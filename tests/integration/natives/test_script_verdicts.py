@@ -318,7 +318,18 @@ def test_nothing_may_stand_for_anything_but_a_whole_segment(project, server):
                     `/a/${none ?? ""}`, `/a/${none}` + "b", `/a/${none}${1}`, `/a/b/${none}`[..3]] {
             get(base_url + url).send();
         }""")
-    assert server.paths() == ["/a/", "/a?cursor=", "/a?next=//", "/a", "/a", "/a/", "/a/", "/a/b", "/a/1", "/a/"]
+    assert server.paths() == [
+        "/a/",
+        "/a?cursor=",
+        "/a?next=//",
+        "/a",
+        "/a",
+        "/a/",
+        "/a/",
+        "/a/b",
+        "/a/1",
+        "/a/",
+    ]
 
 
 @pytest.mark.parametrize(
