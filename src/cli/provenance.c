@@ -14,7 +14,7 @@ static const char *time_now(Arena *arena) {
     time_t now = time(NULL);
     struct tm parts;
     char text[sizeof "2000-01-01T00:00:00Z"];
-    if (!gmtime_r(&now, &parts) || !strftime(text, sizeof text, STARTED_AT_FORMAT, &parts))
+    if (!gmtime_r(&now, &parts) || !strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &parts))
         return NULL;
     return arena_string(arena, text);
 }

@@ -10,9 +10,6 @@ typedef struct {
     const char *partition; // a hash of how the whole selection was split
 } Shard;
 
-// For strftime and strptime.
-#define STARTED_AT_FORMAT "%Y-%m-%dT%H:%M:%SZ"
-
 // A harness or once-a-run hook that failed in an earlier run.
 typedef struct {
     const char *instance; // of that run

@@ -112,24 +112,42 @@ static const char *field_terminators(const FieldScan *scan, Text text) {
     return scan->kind < TEXT_PROSE ? "&#\"\\<>" SPACES : "&#\"\\<>`;)" SPACES;
 }
 
+static bool is_quote_at(Text text, size_t offset) {
+    return offset < text.length && is_one_of(text.bytes[offset], "\"'");
+}
+
+// The offset that the spaces before `end` begin at.
+static size_t skip_spaces_back(Text text, size_t end) {
+    while (end > 0 && isspace((unsigned char)text.bytes[end - 1]))
+        end--;
+    return end;
+}
+
+// Only a quoted value may have spaces around its `=`, as in XML or in a file of settings.
 static size_t at_equals(const FieldScan *scan, Text text, size_t equals) {
-    Span name = {name_start(text, equals), equals};
+    size_t quote = skip_any(text, equals + 1, " ");
+    bool is_quoted = is_quote_at(text, quote);
+    size_t name_end = is_quoted ? skip_spaces_back(text, equals) : equals;
+    Span name = {name_start(text, name_end), name_end};
     if (!field_is_sensitive(scan, text, name))
         return equals + 1;
 
     NamedValue field = {text_slice(text, name.start, name.end), {equals + 1, equals + 1}, '%'};
-    bool is_in_form = name.start == 0 || is_one_of(text.bytes[name.start - 1], "?&#\"");
-    bool is_quoted = equals + 1 < text.length && is_one_of(text.bytes[equals + 1], "\"'");
+    bool is_in_form =
+        name_end == equals && (name.start == 0 || is_one_of(text.bytes[name.start - 1], "?&#\""));
     if (is_in_form) {
         field.value.end = find_any(text, equals + 1, field_terminators(scan, text));
         // A message goes on after its URL with a colon.
         if (scan->kind == TEXT_PROSE && text.bytes[field.value.end - 1] == ':')
             field.value.end--;
     } else if (is_quoted) {
-        field.value = (Span){equals + 2, string_end(text, equals + 1)};
+        field.value = (Span){quote + 1, string_end(text, quote)};
         field.escapes = '&';
     } else if (scan->kind == TEXT_LOG) {
         field.value.end = find_any(text, equals + 1, "&,;)\"" SPACES);
+    } else if (text.bytes[name.start - 1] == ';') {
+        // As in a connection string, or `/cart;jsessionid=1A`.
+        field.value.end = find_any(text, equals + 1, ";?&\"\\<>" SPACES);
     }
     report(scan, text, field);
     return field.value.end;
@@ -151,9 +169,7 @@ static size_t at_authority(const FieldScan *scan, Text text, size_t start) {
 // The quoted name before the colon; empty if there is none. A name that ends in a backslash belongs to JSON
 // inside a string, which another reading sees. Python's logs have single quotes.
 static Text member_name(Text text, size_t colon) {
-    size_t end = colon;
-    while (end > 0 && isspace((unsigned char)text.bytes[end - 1]))
-        end--;
+    size_t end = skip_spaces_back(text, colon);
     if (end < 2)
         return TEXT("");
     char quote = text.bytes[--end];
@@ -174,7 +190,7 @@ static bool member_is_sensitive(const FieldScan *scan, Text name) {
 
 // A string's content, or a number. Anything else gives an empty span.
 static Span scalar_at(Text text, size_t start) {
-    if (start < text.length && is_one_of(text.bytes[start], "\"'"))
+    if (is_quote_at(text, start))
         return (Span){start + 1, string_end(text, start)};
     if (start < text.length && is_one_of(text.bytes[start], "-0123456789"))
         return (Span){start, find_any(text, start, ",]}" SPACES)};
@@ -234,6 +250,20 @@ static size_t at_member(const FieldScan *scan, Text text, Text name, size_t colo
     Span value = scalar_at(text, start);
     report(scan, text, (NamedValue){name, value, '\\'});
     return value.end;
+}
+
+// The bare name before the colon, if it is that of a string in `(password: "x")` or `{ a: 1, token: "x" }`,
+// as GraphQL and JavaScript write it; else empty.
+static Text argument_name(Text text, size_t colon) {
+    size_t quote = skip_any(text, colon + 1, " ");
+    // In `"sorry, wrong password: ",` the quote ends a string.
+    if (!is_quote_at(text, quote) || quote + 1 == text.length ||
+        is_one_of(text.bytes[quote + 1], ",]}" SPACES))
+        return TEXT("");
+    size_t start = name_start(text, colon);
+    size_t before = skip_spaces_back(text, start);
+    bool is_listed = before > 0 && is_one_of(text.bytes[before - 1], "({,");
+    return is_listed ? text_slice(text, start, colon) : TEXT("");
 }
 
 // Headers
@@ -304,6 +334,9 @@ static size_t at_colon(const FieldScan *scan, Text text, size_t colon) {
     Text name = member_name(text, colon);
     if (name.length > 0)
         return member_is_sensitive(scan, name) ? at_member(scan, text, name, colon) : colon + 1;
+    name = argument_name(text, colon);
+    if (is_sensitive(scan, name, NAME_OF_MEMBER))
+        return at_member(scan, text, name, colon);
     return scan->kind >= TEXT_PROSE ? at_label(scan, text, colon) : colon + 1;
 }
 
@@ -356,9 +389,33 @@ static void report_children(const FieldScan *scan, Text text, Text name, size_t 
     }
 }
 
+// The value that follows `opening`, such as ` name=`, in a tag or a header. Its quotes are optional.
+static Span attribute_value(Text text, Span within, Text opening) {
+    text.length = within.end;
+    size_t start = find_from(text, within.start, opening) + opening.length;
+    if (start >= text.length)
+        return (Span){0, 0};
+    if (is_quote_at(text, start))
+        return (Span){start + 1, string_end(text, start)};
+    return (Span){start, find_any(text, start, ";" SPACES)};
+}
+
+// A page's `<input name="csrf_token" value="x">`, and its like in a `<meta>`.
+static void scan_named_tag(const FieldScan *scan, Text text, size_t open, Text value_opening) {
+    Span tag = {open, find_any(text, open + 1, "<>")};
+    Span written = attribute_value(text, tag, TEXT(" name="));
+    Text name = text_slice(text, written.start, written.end);
+    if (is_sensitive(scan, name, NAME_OF_MEMBER))
+        report(scan, text, (NamedValue){name, attribute_value(text, tag, value_opening), '&'});
+}
+
 // The pass goes on inside the tag, since its attributes may be sensitive too.
 static size_t at_tag(const FieldScan *scan, Text text, size_t open) {
     Text name = element_name(text, open);
+    if (text_is(name, "input"))
+        scan_named_tag(scan, text, open, TEXT(" value="));
+    else if (text_is(name, "meta"))
+        scan_named_tag(scan, text, open, TEXT(" content="));
     if (!is_sensitive(scan, name, NAME_OF_MEMBER))
         return open + 1;
     size_t close = find_any(text, open + 1, "<>");
@@ -372,19 +429,16 @@ static size_t at_tag(const FieldScan *scan, Text text, size_t open) {
 
 // Multipart forms
 
-static Text part_name(Text head) {
-    size_t start = find_from(head, 0, TEXT(" name=\"")) + strlen(" name=\"");
-    return text_slice(head, start, find_any(head, start, "\""));
-}
-
-static void scan_parts(const FieldScan *scan, Text body) {
-    Text delimiter = text_slice(body, 0, find_any(body, 0, "\r\n"));
-    for (size_t at = delimiter.length; at < body.length;) {
+// `first` is where the first delimiter begins.
+static void scan_parts(const FieldScan *scan, Text body, size_t first) {
+    Text delimiter = text_slice(body, first, find_any(body, first, "\r\n"));
+    for (size_t at = first + delimiter.length; at < body.length;) {
         size_t head_end = find_from(body, at, TEXT("\r\n\r\n"));
         size_t start = head_end + strlen("\r\n\r\n");
         size_t next = find_from(body, start, delimiter);
         size_t end = next < body.length ? next - strlen("\r\n") : next;
-        Text name = part_name(text_slice(body, at, head_end));
+        Span written = attribute_value(body, (Span){at, head_end}, TEXT(" name="));
+        Text name = text_slice(body, written.start, written.end);
         if (start < end && is_sensitive(scan, name, NAME_OF_MEMBER))
             report(scan, body, (NamedValue){name, {start, end}});
         at = next + delimiter.length;
@@ -400,8 +454,9 @@ bool text_may_have_fields(Text text) {
 void fields_scan_text(const FieldScan *scan, Text text) {
     if (scan->kind == TEXT_SOURCE)
         return;
-    if (text_starts_with(text, TEXT("--")))
-        scan_parts(scan, text);
+    size_t first = skip_any(text, 0, "\r\n");
+    if (text_starts_with(text_slice(text, first, text.length), TEXT("--")))
+        scan_parts(scan, text, first);
     for (size_t at = 0; at < text.length;) {
         char byte = text.bytes[at];
         // The three that matter are neighbours in ASCII, with only `;` between them.

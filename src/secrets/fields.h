@@ -1,5 +1,5 @@
 // Finds the values that stand under a sensitive name: query and form fields, the password in a URL, JSON
-// members, XML elements, multipart parts, cookies and headers.
+// members, GraphQL arguments, XML elements, a page's inputs, multipart parts, cookies and headers.
 //
 // Text is scanned rather than parsed, and content types are not trusted, since the bodies that get shown are
 // often mislabelled, cut short or broken, and a message may quote a piece of one.

@@ -9,10 +9,12 @@
 static const char *const sensitive_endings[] = {"password",  "passwd",    "passphrase", "secret",
                                                 "token",     "apikey",    "privatekey", "accesskey",
                                                 "secretkey", "sessionid", NULL};
-static const char *const sensitive_words[] = {"pass",        "pw",  "pwd", "signature", "credential",
-                                              "credentials", "jwt", "pat", "otp",       "authorization",
-                                              "auth",        NULL};
+static const char *const sensitive_words[] = {
+    "pass", "pw",  "pwd",           "signature", "credential", "credentials", "jwt",
+    "pat",  "otp", "authorization", "auth",      "secrets",    "passwords",   NULL};
 static const char *const words_before_secret_key[] = {"api", "private", "access", "secret", NULL};
+// `max_tokens` is a count.
+static const char *const words_before_secret_tokens[] = {"access", "refresh", "api", NULL};
 static const char *const words_before_harmless_key[] = {"idempotency", "websocket", NULL};
 // A variable's name is the author's own, and keys of data are as common there as credentials.
 static const char *const words_before_data_key[] = {"sort",   "cache",  "primary", "foreign", "partition",
@@ -92,6 +94,10 @@ static bool has_sensitive_word(Text name, bool at_humps, NameKind kind) {
         if (is_among(word, sensitive_words) || ends_in_one_of(word, sensitive_endings))
             return true;
         if (text_equals_ignoring_case(word, TEXT("key")) && key_is_secret(previous, name.length == 0, kind))
+            return true;
+        if (text_equals_ignoring_case(word, TEXT("keys")) && is_among(previous, words_before_secret_key))
+            return true;
+        if (text_equals_ignoring_case(word, TEXT("tokens")) && is_among(previous, words_before_secret_tokens))
             return true;
         if (text_equals_ignoring_case(word, TEXT("id")) &&
             text_equals_ignoring_case(previous, TEXT("session")))

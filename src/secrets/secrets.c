@@ -1,6 +1,7 @@
 #include "secrets/secrets.h"
 
 #include "base/arena.h"
+#include "base/base64.h"
 #include "base/table.h"
 #include "secrets/escapes.h"
 #include "secrets/names.h"
@@ -88,13 +89,34 @@ static bool add_value_or_word(Secrets *secrets, Text name, Text value) {
     return added;
 }
 
+// A script may have made Basic credentials itself, and a service may quote the password in them.
+static bool add_basic_password(Secrets *secrets, Text credentials) {
+    Buffer digits = {0};
+    buffer_add(&digits, text_slice(credentials, 0, text_find(credentials, TEXT("="))));
+    use_base64url_alphabet(&digits);
+    Buffer login = {0};
+    Text password = TEXT("");
+    if (buffer_add_from_base64url(&login, buffer_text(&digits)) && text_has_byte(buffer_text(&login), ':'))
+        password =
+            text_slice(buffer_text(&login), text_find(buffer_text(&login), TEXT(":")) + 1, login.length);
+    bool added = !digits.failed && !login.failed && secrets_add_inferred(secrets, TEXT("password"), password);
+    buffer_free(&digits);
+    buffer_free(&login);
+    return added;
+}
+
 bool secrets_add_inferred(Secrets *secrets, Text name, Text value) {
-    Text credentials = header_is_authorization(name) ? authorization_credentials(value) : value;
+    bool is_authorization = header_is_authorization(name);
+    bool has_scheme = is_authorization || text_starts_with(value, TEXT("Bearer "));
+    Text credentials = has_scheme ? authorization_credentials(value) : value;
     // A scheme with nothing after it is an ordinary word.
     if (credentials.length == 0 || secrets_exempt_name(secrets, name) ||
         secrets_exempt_value(secrets, value) || secrets_exempt_value(secrets, credentials))
         return true;
     if (credentials.length < value.length && !secrets_add(secrets, value))
+        return false;
+    if (is_authorization && text_starts_with(value, TEXT("Basic ")) &&
+        !add_basic_password(secrets, credentials))
         return false;
     return add_value_or_word(secrets, name, credentials);
 }

@@ -40,7 +40,8 @@ void secrets_destroy(Secrets *secrets);
 // Adds a value that the user called secret, which `not_secret` cannot exempt.
 MUST_USE bool secrets_add(Secrets *secrets, Text value);
 // Adds a value that stood under the sensitive `name`, unless `not_secret` exempts either. Of an
-// `authorization` value, the part after the scheme is added too.
+// `authorization` value or a `Bearer` one, the part after the scheme is added too, and of `Basic` the
+// password.
 MUST_USE bool secrets_add_inferred(Secrets *secrets, Text name, Text value);
 // Notes that a message shows this value, in quotes, as a credential. If it is a word it is hidden there too.
 MUST_USE bool secrets_add_quoted(Secrets *secrets, Text value);

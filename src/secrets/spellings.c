@@ -21,7 +21,7 @@ static bool add_base64_digits(Needles *needles, Text digits, size_t lead, size_t
            (needles_add(needles, digits) && needles_add(needles, text_slice(digits, 0, (end_bit + 5) / 6)));
 }
 
-static void use_url_alphabet(Buffer *digits) {
+void use_base64url_alphabet(Buffer *digits) {
     for (size_t index = 0; index < digits->length; index++) {
         if (digits->bytes[index] == '+')
             digits->bytes[index] = '-';
@@ -37,7 +37,7 @@ static bool add_base64_at(Needles *needles, Text value, size_t lead) {
     buffer_add_base64(&digits, (Text){first_group, sizeof first_group});
     buffer_add_base64(&digits, text_slice(value, sizeof first_group - lead, value.length));
     bool added = !digits.failed && add_base64_digits(needles, buffer_text(&digits), lead, value.length);
-    use_url_alphabet(&digits);
+    use_base64url_alphabet(&digits);
     added = added && add_base64_digits(needles, buffer_text(&digits), lead, value.length);
     buffer_free(&digits);
     return added;

@@ -9,3 +9,5 @@
 bool is_long_enough_to_find(Text value);
 // The value must be long enough. False when memory runs out.
 MUST_USE bool needles_add_spellings(Needles *needles, Text value);
+// Respells base64 in place.
+void use_base64url_alphabet(Buffer *digits);

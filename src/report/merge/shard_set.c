@@ -1,8 +1,8 @@
 #include "report/merge/shard_set.h"
 
-#include <time.h>
+#include "base/calendar.h"
 
-enum { MOST_MISSING_NAMED = 10, MOST_HOURS_APART = 6, SECONDS_PER_HOUR = 3600 };
+enum { MOST_MISSING_NAMED = 10, MOST_HOURS_APART = 6, MILLISECONDS_PER_HOUR = 3600 * 1000 };
 
 typedef struct {
     const StoredReport *reports;
@@ -22,20 +22,15 @@ static bool check_same_split(const ShardSet *set, size_t first, size_t second) {
                      other->count);
 }
 
-static bool parse_time(const char *text, time_t *seconds) {
-    struct tm parts = {0};
-    if (!text || !strptime(text, STARTED_AT_FORMAT, &parts))
-        return false;
-    *seconds = timegm(&parts);
-    return true;
-}
-
 static bool began_far_apart(const Provenance *one, const Provenance *other) {
-    time_t first = 0;
-    time_t second = 0;
-    if (!parse_time(one->started_at, &first) || !parse_time(other->started_at, &second))
-        return false;
-    return llabs((long long)(first - second)) > (long long)MOST_HOURS_APART * SECONDS_PER_HOUR;
+    int64_t first = 0;
+    int64_t second = 0;
+    Buffer ignored = {0};
+    bool are_known = one->started_at && other->started_at &&
+                     time_parse(text_of(one->started_at), &first, &ignored) &&
+                     time_parse(text_of(other->started_at), &second, &ignored);
+    buffer_free(&ignored);
+    return are_known && llabs(first - second) > (int64_t)MOST_HOURS_APART * MILLISECONDS_PER_HOUR;
 }
 
 static void add_run_id(Buffer *out, const char *run_id) {

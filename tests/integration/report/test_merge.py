@@ -171,6 +171,7 @@ def marked(index, started_at="2026-03-01T09:00:00Z", **marks):
     [
         ([marked(1), marked(2, "2026-03-01T15:00:01Z")], "over 6 hours apart"),
         ([marked(1, "2026-03-02T09:00:00Z"), marked(2)], "over 6 hours apart"),
+        ([marked(1), marked(2, "2026-03-01T09:00:00.5-07:00")], "over 6 hours apart"),
         ([marked(1, run_id="7"), marked(2, run_id="8")], "their run ids are `7` and `8`"),
         ([marked(1), marked(2, run_id="8")], "their run ids are none and `8`"),
         ([marked(1, run_id="7"), marked(2, run_id="7", digest="e")], "their manifests or scripts differ"),

@@ -1,5 +1,6 @@
 """A value that is masked in one place is masked in all, and masking does not ruin a failure."""
 
+import base64
 import json
 
 import pytest
@@ -41,6 +42,9 @@ def printed(project, script, *arguments, top="", files=None):
         "credential",
         "clientSecret",
         "apikey",
+        "secrets",
+        "apiKeys",
+        "refresh_tokens",
     ],
 )
 def test_a_member_with_a_sensitive_name_is_a_secret(project, server, name):
@@ -61,6 +65,7 @@ def test_a_member_with_a_sensitive_name_is_a_secret(project, server, name):
         "author",
         "key",
         "max_tokens",
+        "keys",
     ],
 )
 def test_a_member_that_describes_a_secret_is_none(project, server, name):
@@ -102,8 +107,17 @@ def test_a_member_that_describes_a_secret_is_none(project, server, name):
             b'{"to\x1b(Jken": "' + SECRET.encode() + b'"}',
             headers=["Content-Type: text/plain; charset=iso-2022-jp"],
         ),
+        response(f'<login token = "{SECRET}"/>'),
+        response(f'<form><input type="hidden" value="{SECRET}" name="csrf_token"></form>'),
+        response(f"<meta name=csrf-token content='{SECRET}'>"),
+        response(json.dumps({"database": f"Server=a;Password={SECRET};Encrypt=true"})),
+        response(status=302, headers=[f"Location: /next;jsessionid={SECRET}?a=1"]),
+        response(json.dumps({"query": f'mutation {{ login(user: "a", password: "{SECRET}") }}'})),
+        response(f"\r\n--b\r\nContent-Disposition: form-data; name=password\r\n\r\n{SECRET}\r\n--b--\r\n"),
+        response(headers=[f"X-Auth: Bearer {SECRET}"]),
+        response(json.dumps({"authorization": "Basic " + base64.b64encode(f"a>?:{SECRET}".encode()).decode()})),
     ],
-    ids=range(25),
+    ids=range(34),
 )
 def test_whatever_a_response_names_is_a_secret_though_it_is_never_shown(project, server, reply):
     server.replies["/"] = reply
@@ -129,6 +143,12 @@ def test_a_failures_message_masks_what_is_inferred(project, server, script, mess
     report = project.run("-f", form, "--var", "db_password=variable-7Hq2-Lm90", code=1)
     assert message in report
     assert "7Hq2" not in report
+
+
+def test_text_that_only_resembles_a_field_stays_readable(project, server):
+    body = '{"a":"sorry, password: ","b":"token == \'kept\'","c":"<input name=\'city\' value=\'Bern\'>"}'
+    server.replies["/"] = response(body)
+    assert project.passes(GET + "print(res.text);") == [body]
 
 
 def test_large_bodies_are_searched_when_too_many_have_piled_up(project, server):
