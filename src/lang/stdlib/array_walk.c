@@ -14,17 +14,19 @@ static bool start_items(Walk *walk, Call *call) {
 }
 
 // What a callback does to `this`, it does to the receiver's item.
-static bool keep_change(const Walk *walk, size_t index) {
+static bool write_change(const Walk *walk, size_t index) {
     Call *call = walk->call;
-    if (LIKELY(!walk_changed_item(walk, walk->container.array->items[index])))
-        return true;
     if (!value_make_unique(call->heap, &call->arguments[0]))
         return false;
     value_replace(call->heap, &call->arguments[0].array->items[index], value_retain(*walk->self));
     return true;
 }
 
-static bool visit(Walk *walk, size_t index) {
+ALWAYS_INLINE bool keep_change(const Walk *walk, size_t index) {
+    return LIKELY(!walk_changed_item(walk, walk->container.array->items[index])) || write_change(walk, index);
+}
+
+ALWAYS_INLINE bool visit(Walk *walk, size_t index) {
     Value arguments[] = {walk->container.array->items[index], value_int((int64_t)index)};
     return walk_call(walk, arguments) && keep_change(walk, index);
 }

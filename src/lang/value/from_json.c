@@ -5,13 +5,16 @@
 #include "lang/value/array.h"
 #include "lang/value/map.h"
 
-enum { KEY_CACHE_SIZE = 256, REMEMBERED_DEPTH = 16, LARGEST_GUESS = 32 };
+// Emptying the whole cache of keys would take longer than reading a short text, so that uses a part of it.
+enum { KEY_CACHE_SIZE = 256, SHORT_KEY_CACHE_SIZE = 16, SHORT_TEXT = 1024 };
+enum { REMEMBERED_DEPTH = 16, LARGEST_GUESS = 32 };
 
 typedef struct {
     Heap *heap;
     // Records repeat their keys and their sizes: each key is made once, and each container is first given
     // the size of the last one like it.
-    String *keys[KEY_CACHE_SIZE];
+    String **keys;
+    size_t key_count; // a power of two
     uint8_t array_sizes[REMEMBERED_DEPTH];
     uint8_t map_sizes[REMEMBERED_DEPTH];
     JsonReader reader;
@@ -37,7 +40,7 @@ static bool build_array(Builder *builder, Value *result) {
 static String *shared_key(Builder *builder) {
     Text text = builder->reader.text;
     uint32_t hash = text_hash(text);
-    String **cached = &builder->keys[hash % KEY_CACHE_SIZE];
+    String **cached = &builder->keys[hash & (builder->key_count - 1)];
     if (*cached && (*cached)->hash == hash && text_equals(string_text(*cached), text))
         return *cached;
     Value key = value_unit();
@@ -98,7 +101,10 @@ static bool build(Builder *builder, JsonToken token, Value *result) {
 }
 
 bool value_from_json(Heap *heap, Text source, Value *result, Buffer *error) {
-    Builder builder = {.heap = heap};
+    String *keys[KEY_CACHE_SIZE];
+    size_t key_count = source.length < SHORT_TEXT ? SHORT_KEY_CACHE_SIZE : KEY_CACHE_SIZE;
+    memset((void *)keys, 0, key_count * sizeof *keys);
+    Builder builder = {.heap = heap, .keys = keys, .key_count = key_count};
     json_reader_start(&builder.reader, source);
     bool built = build(&builder, json_reader_next(&builder.reader), result) &&
                  json_reader_next(&builder.reader) == JSON_END;
@@ -106,7 +112,7 @@ bool value_from_json(Heap *heap, Text source, Value *result, Buffer *error) {
         heap_fail(heap, FAULT_MEMORY);
     else if (builder.reader.problem)
         json_reader_explain(&builder.reader, error);
-    for (size_t index = 0; index < KEY_CACHE_SIZE; index++)
+    for (size_t index = 0; index < key_count; index++)
         if (builder.keys[index])
             value_release(heap, value_of(builder.keys[index]));
     json_reader_free(&builder.reader);

@@ -133,6 +133,14 @@ ALWAYS_INLINE const Value *find_member(const Map *map, String *key) {
         NEXT;                                                                                        \
     }
 
+// Either operand may be a captured variable, as in most closures. Writing to one is left to the general case.
+#define ON_CAPTURED_INTEGERS(overflows)                                               \
+    if (is_int(value_inside(B)) && is_int(value_inside(C)) && !value_is_object(*A) && \
+        !overflows(value_inside(B)->integer, value_inside(C)->integer, &integer)) {   \
+        *A = value_int(integer);                                                      \
+        NEXT;                                                                         \
+    }
+
 #define ON_FLOATS(sign)                                      \
     if (is_float(B) && is_float(C)) {                        \
         STORE(at->a, value_float(B->number sign C->number)); \
@@ -190,14 +198,17 @@ NEW_TURN:
 ADD:
     ON_INTEGERS(__builtin_add_overflow, is_int(C), C->integer);
     ON_FLOATS(+);
+    ON_CAPTURED_INTEGERS(__builtin_add_overflow);
     goto binary_on_any;
 SUBTRACT:
     ON_INTEGERS(__builtin_sub_overflow, is_int(C), C->integer);
     ON_FLOATS(-);
+    ON_CAPTURED_INTEGERS(__builtin_sub_overflow);
     goto binary_on_any;
 MULTIPLY:
     ON_INTEGERS(__builtin_mul_overflow, is_int(C), C->integer);
     ON_FLOATS(*);
+    ON_CAPTURED_INTEGERS(__builtin_mul_overflow);
     goto binary_on_any;
 DIVIDE:
     ON_INTEGERS(divide_overflows, is_int(C), C->integer);
@@ -222,9 +233,10 @@ REMAINDER_INT:
     ON_INTEGERS(remainder_overflows, true, at->c);
     goto binary_on_any;
 COMPARE:
-    if (!is_int(B) || !is_int(C))
+    found = value_inside(C); // as in `|item| item.id == wanted`
+    if (!is_int(B) || !is_int(found))
         goto binary_on_any;
-    STORE(at->a, value_bool(order_is_in(at->mask, B->integer, C->integer)));
+    STORE(at->a, value_bool(order_is_in(at->mask, B->integer, found->integer)));
     NEXT;
 COMPARE_INT:
     if (!is_int(B))
