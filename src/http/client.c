@@ -45,10 +45,13 @@ static CURLMcode advance(HttpClient *client) {
 }
 
 static CURLMcode wait_for_sockets(HttpClient *client, const Deadline *until) {
-    struct curl_waitfd interrupt = {until->interrupt ? until->interrupt->wait_descriptor : -1,
-                                    CURL_WAIT_POLLIN};
-    return curl_multi_poll(client->multi, &interrupt, until->interrupt ? 1 : 0,
-                           deadline_poll_milliseconds(until, LONGEST_POLL_MILLISECONDS), NULL);
+    int milliseconds = deadline_poll_milliseconds(until, LONGEST_POLL_MILLISECONDS);
+    if (!until->interrupt)
+        return curl_multi_poll(client->multi, NULL, 0, milliseconds, NULL);
+
+    // This call watches one descriptor fewer than the other, but would not wait if it had none at all.
+    struct curl_waitfd interrupt = {until->interrupt->wait_descriptor, CURL_WAIT_POLLIN};
+    return curl_multi_wait(client->multi, &interrupt, 1, milliseconds, NULL);
 }
 
 typedef bool IsReady(const Transfer *transfer);

@@ -142,8 +142,15 @@ static void set_plumbing(Transfer *transfer) {
 // Some versions of libcurl resolve `%2e%2e` and change the case of escapes, unless they are given the target.
 static void set_url(Transfer *transfer) {
     const Url *url = &transfer->hop.url;
-    TRANSFER_SET(transfer, CURLOPT_URL, url->whole.bytes);
-    TRANSFER_SET(transfer, CURLOPT_PATH_AS_IS, 1L);
+    if (transfer->request->settings->digest.user) {
+        // Its answer to a challenge quotes the path of this URL.
+        TRANSFER_SET(transfer, CURLOPT_URL, url->whole.bytes);
+        TRANSFER_SET(transfer, CURLOPT_PATH_AS_IS, 1L);
+    } else {
+        // libcurl copies this several times, byte by byte, so it gets no more than it needs to connect.
+        Text before_target = {url->whole.bytes, (size_t)(url->target.bytes - url->whole.bytes)};
+        TRANSFER_SET(transfer, CURLOPT_URL, arena_text(&transfer->arena, before_target).bytes);
+    }
 
     Text target;
     if (!url->secure && route_has_http_proxy(transfer->hop.route))
@@ -185,12 +192,10 @@ static void set_login(Transfer *transfer) {
 // The empty strings keep libcurl from reading the environment.
 static void set_proxy(Transfer *transfer) {
     const Hop *hop = &transfer->hop;
-    if (!hop->route.proxy) {
-        TRANSFER_SET(transfer, CURLOPT_PROXY, "");
-        return;
-    }
-    TRANSFER_SET(transfer, CURLOPT_PROXY, hop->route.proxy);
+    TRANSFER_SET(transfer, CURLOPT_PROXY, hop->route.proxy ? hop->route.proxy : "");
     TRANSFER_SET(transfer, CURLOPT_NOPROXY, "");
+    if (!hop->route.proxy)
+        return;
 
     // These go with a CONNECT, or with a plain request, and never through a tunnel.
     Lines lines = {&transfer->arena};
