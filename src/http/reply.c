@@ -221,7 +221,7 @@ static bool keep_peer(Transfer *transfer) {
     if (!transfer->request->settings->unix_socket)
         curl_easy_getinfo(transfer->handle, CURLINFO_PRIMARY_IP, &ip);
     response->ip = arena_text(&response->arena, text_of(ip ? ip : ""));
-    response->certificate = tls_peer_certificate(transfer, &response->arena);
+    tls_note_peer(transfer);
     return !response->arena.failed || transfer_fail_memory(transfer);
 }
 

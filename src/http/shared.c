@@ -1,5 +1,7 @@
 #include "http/shared.h"
 
+#include "base/table.h"
+
 #include <pthread.h>
 
 typedef struct LoadedRoots {
@@ -12,6 +14,8 @@ struct HttpShared {
     pthread_mutex_t lock;
     atomic_bool started;
     LoadedRoots *loaded;
+    Table classical_servers; // a set, whose keys are in `arena`
+    Arena arena;
     LIST(CURLM *) idle_connections;
 };
 
@@ -38,6 +42,8 @@ void http_shared_destroy(HttpShared *shared) {
         roots_destroy(loaded->roots);
         free(loaded);
     }
+    table_free(&shared->classical_servers);
+    arena_free(&shared->arena);
     if (shared->started)
         curl_global_cleanup();
     pthread_mutex_destroy(&shared->lock);
@@ -81,6 +87,23 @@ Roots *http_shared_roots(HttpShared *shared, const char *ca_file, Buffer *error)
     Roots *roots = find_or_load(shared, ca_file, error);
     pthread_mutex_unlock(&shared->lock);
     return roots;
+}
+
+void http_shared_note_classical_server(HttpShared *shared, Text authority) {
+    pthread_mutex_lock(&shared->lock);
+    if (!table_get(&shared->classical_servers, authority)) {
+        Text key = arena_text(&shared->arena, authority);
+        bool is_noted = key.bytes && table_put(&shared->classical_servers, key, shared);
+        (void)is_noted;
+    }
+    pthread_mutex_unlock(&shared->lock);
+}
+
+bool http_shared_is_classical_server(HttpShared *shared, Text authority) {
+    pthread_mutex_lock(&shared->lock);
+    bool is_noted = table_get(&shared->classical_servers, authority) != NULL;
+    pthread_mutex_unlock(&shared->lock);
+    return is_noted;
 }
 
 CURLM *http_shared_take_connections(HttpShared *shared) {

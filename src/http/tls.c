@@ -7,10 +7,31 @@
 #include <openssl/ssl.h>
 #include <unistd.h>
 
+// OpenSSL 3.5 opens each handshake with two keys, a post-quantum one and a classical one, and making the
+// first is a sixth of the client's work. A server that has once passed it over is not sent it again. The
+// exchange is still offered, so the server can ask for it. Only the static binary does this: a system's
+// OpenSSL has its own list of groups, in openssl.cnf.
+#ifdef SNAG_STATIC
+enum { SPARES_KEY_SHARES = true };
+#else
+enum { SPARES_KEY_SHARES = false };
+#endif
+
+static bool spare_key_share(const Transfer *transfer, SSL_CTX *context) {
+    const Hop *hop = &transfer->hop;
+    if (!SPARES_KEY_SHARES || route_has_secure_proxy(hop->route) ||
+        !http_shared_is_classical_server(transfer->client->shared, hop->url.authority))
+        return true;
+    // Without the `*` that it has in the default list, the group gets no key.
+    return SSL_CTX_set1_groups_list(context, "X25519MLKEM768:DEFAULT");
+}
+
 // libcurl calls this for the connection to a proxy too.
-static CURLcode lend_roots(CURL *handle, void *ssl_context, void *roots) {
-    (void)handle;
-    return roots_lend(roots, ssl_context) ? CURLE_OK : CURLE_OUT_OF_MEMORY;
+static CURLcode prepare_context(CURL *handle, void *context, void *roots) {
+    char *transfer = NULL;
+    curl_easy_getinfo(handle, CURLINFO_PRIVATE, &transfer);
+    bool is_prepared = roots_lend(roots, context) && spare_key_share((const Transfer *)transfer, context);
+    return is_prepared ? CURLE_OK : CURLE_OUT_OF_MEMORY;
 }
 
 static void set_verification(Transfer *transfer) {
@@ -27,7 +48,7 @@ static void set_verification(Transfer *transfer) {
         transfer_fail_step(transfer);
         return;
     }
-    TRANSFER_SET(transfer, CURLOPT_SSL_CTX_FUNCTION, lend_roots);
+    TRANSFER_SET(transfer, CURLOPT_SSL_CTX_FUNCTION, prepare_context);
     TRANSFER_SET(transfer, CURLOPT_SSL_CTX_DATA, roots);
 }
 
@@ -86,17 +107,23 @@ void tls_configure(Transfer *transfer) {
         TRANSFER_SET(transfer, CURLOPT_KEYPASSWD, "");
 }
 
-Text tls_peer_certificate(Transfer *transfer, Arena *arena) {
+void tls_note_peer(Transfer *transfer) {
+    HttpResponse *response = transfer->response;
+    response->certificate = TEXT("");
     struct curl_tlssessioninfo *session = NULL;
     if (transfer->hop.url.secure)
         curl_easy_getinfo(transfer->handle, CURLINFO_TLS_SSL_PTR, &session);
     if (!session || session->backend != CURLSSLBACKEND_OPENSSL || !session->internals)
-        return TEXT("");
+        return;
 
-    X509 *certificate = SSL_get0_peer_certificate(session->internals);
+    SSL *connection = session->internals;
+    if (SPARES_KEY_SHARES && SSL_get_negotiated_group(connection) == NID_X25519)
+        http_shared_note_classical_server(transfer->client->shared, transfer->hop.url.authority);
+
+    X509 *certificate = SSL_get0_peer_certificate(connection);
     unsigned char *bytes = NULL;
     int length = certificate ? i2d_X509(certificate, &bytes) : 0;
-    Text encoded = length > 0 ? arena_text(arena, (Text){(const char *)bytes, (size_t)length}) : TEXT("");
+    if (length > 0)
+        response->certificate = arena_text(&response->arena, (Text){(const char *)bytes, (size_t)length});
     OPENSSL_free(bytes);
-    return encoded;
 }

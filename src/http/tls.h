@@ -5,5 +5,6 @@
 
 // For a hop whose host or proxy speaks TLS. A failure is kept in the transfer.
 void tls_configure(Transfer *transfer);
-// The server's certificate in DER, while the transfer has its connection. Empty if the hop has no TLS.
-Text tls_peer_certificate(Transfer *transfer, Arena *arena);
+// Gives the response the server's certificate in DER, or an empty one if the hop has no TLS. Call it while
+// the transfer has its connection. A failure is kept in the response's arena.
+void tls_note_peer(Transfer *transfer);

@@ -2,11 +2,13 @@
 
 import os
 import re
+import select
 import shutil
 import socket
 import struct
 import subprocess
 import threading
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -163,3 +165,30 @@ def test_it_finds_the_roots_where_each_system_keeps_them(jail, nginx, tmp_path, 
     jail.write(place, nginx.ca_file.read_bytes())
     jail.passes(ask)
     assert "expired" in jail.fails(f'get("{nginx.expired_url}").send();')
+
+
+def test_it_stops_making_a_post_quantum_key_for_a_server_that_passed_it_over(project, nginx):
+    hellos = []
+
+    def relay():
+        for _ in range(2):
+            client, _ = listener.accept()
+            with client, socket.create_connection(("127.0.0.1", urlsplit(nginx.tls_url).port)) as upstream:
+                head = client.recv(5, socket.MSG_WAITALL)
+                hellos.append(client.recv(int.from_bytes(head[3:], "big"), socket.MSG_WAITALL))
+                upstream.sendall(head + hellos[-1])
+                other = {client: upstream, upstream: client}
+                while data := (ready := select.select(other, [], [])[0][0]).recv(65536):
+                    other[ready].sendall(data)
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        thread = threading.Thread(target=relay, daemon=True)
+        thread.start()
+        url = f"https://localhost:{listener.getsockname()[1]}"
+        ask = f'get("{url}").config(#{{ ca_file: "{nginx.ca_file}" }}).header("connection", "close").send();'
+        project.passes(ask + ask)
+
+    offer = bytes.fromhex("11ec001d")  # X25519MLKEM768, then X25519
+    key = bytes.fromhex("11ec04c0")  # that group, then the length of its key
+    assert [offer in hello for hello in hellos] == [True, True]
+    assert [key in hello for hello in hellos] == [True, False]
