@@ -1,7 +1,7 @@
 # shellcheck shell=sh disable=SC2154
 # It loads no module and reads no openssl.cnf, since the machine's are for another OpenSSL. DES stays for the keys
-# that `openssl genrsa -des3` encrypts.
-./Configure --prefix="$prefix" --libdir=lib --openssldir=/etc/ssl enable-ec_nistp_64_gcc_128 \
+# that `openssl genrsa -des3` encrypts. -O3 is its own default.
+CFLAGS="$CFLAGS -O3" ./Configure --prefix="$prefix" --libdir=lib --openssldir=/etc/ssl enable-ec_nistp_64_gcc_128 \
     no-shared no-module no-dso no-engine no-legacy no-autoload-config no-atexit no-apps no-tests no-docs no-makedepend \
     no-async no-comp no-dtls no-quic no-ssl3 no-psk no-srp no-srtp no-nextprotoneg no-ssl-trace no-ui-console \
     no-cmp no-cms no-ct no-http no-ocsp no-rfc3779 no-ts no-thread-pool \
