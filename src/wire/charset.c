@@ -165,19 +165,29 @@ static size_t replace_refused(const Charset *charset, Text rest, Buffer *out) {
 static void convert(iconv_t converter, const Charset *charset, Text rest, const Deadline *deadline,
                     Buffer *out) {
     bool flushed = false;
+    bool was_refused = false;
     while (!flushed && may_go_on(deadline, out)) {
         char chunk[4096];
         char *next = chunk;
         size_t room = sizeof chunk;
         // A last call with no input gives up what the converter has held back.
         flushed = rest.length == 0;
+        size_t length_before = rest.length;
         size_t result = iconv(converter, flushed ? NULL : (char **)&rest.bytes, &rest.length, &next, &room);
         int problem = result == (size_t)-1 ? errno : 0;
+
+        // iconv should stop before a sequence that it refuses, but glibc's CP949 stops after `A2 E8`. So
+        // bytes are dropped only when a call refuses them at once. If that call gets on, they were dropped
+        // already.
+        bool is_stuck = problem == EILSEQ && rest.length == length_before && !flushed;
+        if (was_refused && !is_stuck)
+            buffer_add_character(out, UTF8_REPLACEMENT);
+        was_refused = problem == EILSEQ && !is_stuck;
         buffer_add_repaired(out, (Text){chunk, sizeof chunk - room});
 
-        if (problem == EILSEQ && rest.length) {
+        if (is_stuck) {
             rest = text_slice(rest, replace_refused(charset, rest, out), rest.length);
-        } else if (problem && problem != E2BIG) {
+        } else if (problem == EINVAL) {
             // The input ends inside a character.
             buffer_add_character(out, UTF8_REPLACEMENT);
             rest.length = 0;

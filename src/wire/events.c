@@ -49,7 +49,8 @@ bool stream_reader_line(StreamReader *reader, Text *line) {
     if (!end && !(reader->ended && reader->start < input.length))
         return false;
     *line = take_line(reader);
-    line->length -= text_ends_with(*line, TEXT("\r"));
+    if (text_ends_with(*line, TEXT("\r")))
+        line->length--;
     return !stream_reader_failed(reader);
 }
 
@@ -57,7 +58,8 @@ bool stream_reader_line(StreamReader *reader, Text *line) {
 static bool next_field_line(StreamReader *reader, Text *line) {
     Text input = buffer_text(&reader->input);
     if (reader->after_return && reader->start < input.length) {
-        reader->start += input.bytes[reader->start] == '\n';
+        if (input.bytes[reader->start] == '\n')
+            reader->start++;
         reader->scanned = reader->start;
         reader->after_return = false;
     }
@@ -80,7 +82,8 @@ static void replace(Buffer *buffer, Text text) {
 static void read_field(StreamReader *reader, Text value) {
     Text name;
     text_split(&value, ':', &name);
-    value = text_slice(value, text_starts_with(value, TEXT(" ")), value.length);
+    if (text_starts_with(value, TEXT(" ")))
+        value = text_slice(value, 1, value.length);
     if (text_is(name, "data")) {
         buffer_add(&reader->data, value);
         buffer_add_byte(&reader->data, '\n');

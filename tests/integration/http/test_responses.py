@@ -56,6 +56,7 @@ def test_head_never_waits_for_a_body(project, server, request_source):
         (b"\x80", "x-mac-cyrillic", "\u0410"),
         ("\\~①表".encode("cp932"), "x-sjis", "\\~①表"),
         (b'\x85\x9f\\\x81"', "Shift_JIS", '\ufffd\\\ufffd"'),
+        (b'\xa2\xe8"\xb0\xa1\xa2\xe8', "euc-kr", '\ufffd"가\ufffd'),
         ("똠방".encode("cp949"), "ks_c_5601-1987", "똠방"),
         ("镕😀".encode("gb18030") + b"\x80", "GB2312", "镕😀€"),
         ("香港".encode("big5"), "csbig5", "香港"),
