@@ -113,16 +113,19 @@ def against_floor(results: Results, limit: float) -> Verdict:
     return at_most("time against the floor", ratio(results, "snag", "floor"), limit)
 
 
+def ahead_of_peers(results: Results) -> list[Verdict]:
+    peers = [name for name in results if name not in ("snag", "floor")]
+    return [at_most(f"time against {peer}", ratio(results, "snag", peer), 1) for peer in peers]
+
+
 def startup(arena: Arena) -> Workload:
     everyone = contestants(arena, Load(arena.url("/order")))
-    return Workload("One test, one request", everyone, "floor", lambda results: [against_floor(results, 1.3)])
+    return Workload("One test, one request", everyone, "floor", lambda results: [against_floor(results, 0.5)])
 
 
 def many_tests(arena: Arena) -> Workload:
     def judge(results: Results) -> list[Verdict]:
-        peers = [name for name in results if name not in ("snag", "floor")]
-        ahead = [at_most(f"time against {peer}", ratio(results, "snag", peer), 1) for peer in peers]
-        return [against_floor(results, 1.3), *ahead]
+        return [against_floor(results, 1.05), *ahead_of_peers(results)]
 
     load = Load(arena.url("/order"), tests=arena.scaled(2000))
     return Workload(
@@ -131,9 +134,12 @@ def many_tests(arena: Arena) -> Workload:
 
 
 def https(arena: Arena) -> Workload:
+    def judge(results: Results) -> list[Verdict]:
+        return [against_floor(results, 1), *ahead_of_peers(results)]
+
     load = Load(arena.url("/order", tls=True), tests=arena.scaled(2000))
     title = f"{load.tests:,} tests of one HTTPS request, one at a time"
-    return Workload(title, contestants(arena, load), "floor", lambda results: [against_floor(results, 1.15)])
+    return Workload(title, contestants(arena, load), "floor", judge)
 
 
 def keep_alive(arena: Arena) -> Workload:
@@ -153,14 +159,14 @@ def keep_alive(arena: Arena) -> Workload:
 def many_requests(arena: Arena) -> Workload:
     load = Load(arena.url("/order"), requests=arena.scaled(10_000))
     title = f"One test of {load.requests:,} requests"
-    return Workload(title, contestants(arena, load), "floor", lambda results: [against_floor(results, 1.2)])
+    return Workload(title, contestants(arena, load), "floor", lambda results: [against_floor(results, 1.05)])
 
 
 def concurrency(arena: Arena) -> Workload:
     def judge(results: Results) -> list[Verdict]:
         return [
-            against_floor(results, 1.5),
-            at_most("peak memory", results["snag"].peak_megabytes, 100, "MB"),
+            against_floor(results, 1.05),
+            at_most("peak memory", results["snag"].peak_megabytes, 65, "MB"),
         ]
 
     load = Load(arena.url("/slow"), tests=arena.scaled(1000), concurrent=True)

@@ -1,7 +1,7 @@
 """Measures snag against a bare libcurl loop and against the peers on PATH, and prints Markdown tables.
 
 The peers are hurl, k6, newman, rhai-run, lua5.4, node, Ajv and jsonschema-rs.
-Any that is missing is left out.
+Any that is missing is left out. The targets are for the binary of scripts/package.
 """
 
 import argparse
@@ -175,7 +175,7 @@ def run_workloads(arena: Arena, arguments: argparse.Namespace) -> list[tuple[str
 
     if len(against_lua) == len(script_workloads.PROGRAMS):
         mean = statistics.geometric_mean(against_lua)
-        verdicts.append(("All scripts", at_most("geometric mean against Lua", mean, 1.5)))
+        verdicts.append(("All scripts", at_most("geometric mean against Lua", mean, 1)))
     return verdicts
 
 

@@ -37,7 +37,7 @@ PROGRAMS = {
 
 
 def judge(results: Results) -> list[Verdict]:
-    return [at_most("time against Lua", ratio(results, "snag", LUA), 3)]
+    return [at_most("time against Lua", ratio(results, "snag", LUA), 1.1)]
 
 
 def script(name: str, arena: Arena) -> Workload:

@@ -100,3 +100,8 @@ def test_a_clone_of_the_last_commit_builds_installs_and_runs_without_its_sources
     call("cmake", "--install", clone / "build/release", "--prefix", prefix)
     shutil.rmtree(clone)
     assert_runs_a_suite(project, prefix / "bin/snag")
+
+
+@pytest.mark.slow
+def test_the_suite_that_trains_the_packaged_binary_passes(project):
+    assert "5 passed; 0 failed" in project.run(ROOT / "scripts/packaging/training")
