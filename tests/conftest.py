@@ -6,6 +6,7 @@ The real servers start when a test first asks for them, once in each pytest proc
 """
 
 import os
+import re
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
@@ -39,6 +40,13 @@ def unsanitized(sanitized: bool) -> None:
     """For a test that limits snag's address space."""
     if sanitized:
         pytest.skip("a sanitizer cannot start under a limit on address space")
+
+
+@pytest.fixture
+def tmp_path(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory) -> Path:
+    """In place of pytest's own, which lists the folders of all earlier tests to number the next."""
+    prefix = re.sub(r"\W", "_", request.node.name, flags=re.ASCII)[:30]
+    return Path(tempfile.mkdtemp(prefix=prefix, dir=tmp_path_factory.getbasetemp()))
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """A loopback HTTP server that records every request and says exactly what a test tells it to."""
 
 import json
+import socket
 import ssl
 import sys
 import threading
@@ -89,7 +90,14 @@ class Server(ThreadingHTTPServer):
         self.seen: list[dict[str, Any]] = []
         self.replies: dict[str, bytes | Callable[[Handler], bytes | None]] = {}
         self.closing = threading.Event()
-        threading.Thread(target=self.serve_forever, kwargs={"poll_interval": 0.01}, daemon=True).start()
+        self._is_open = True
+        self._acceptor = threading.Thread(target=self._accept_all, daemon=True)
+        self._acceptor.start()
+
+    def _accept_all(self) -> None:
+        """`serve_forever` polls for its end, which would hold up every test."""
+        while self._is_open:
+            self.handle_request()
 
     def paths(self) -> list[str]:
         """The path and query of every request so far, in order."""
@@ -108,8 +116,12 @@ class Server(ThreadingHTTPServer):
         wait_until(lambda: self.paths().count(path) >= count, f"a request for {path}")
 
     def close(self) -> None:
+        if not self._is_open:
+            return
+        self._is_open = False
         self.closing.set()
-        self.shutdown()
+        self.socket.shutdown(socket.SHUT_RDWR)  # wakes the acceptor
+        self._acceptor.join()
         self.server_close()
 
     def handle_error(self, request: Any, client_address: Any) -> None:

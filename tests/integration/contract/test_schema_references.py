@@ -169,6 +169,7 @@ def test_schemas_that_nest_too_deep_are_refused(project):
     assert found[0].endswith("schemas are nested deeper than the limit of 4,096")
 
 
+@pytest.mark.slow
 def test_an_exponential_one_of_ends_at_the_limit(project):
     levels = {str(n): {"oneOf": [{"$ref": f"#/$defs/{n + 1}"}] * 2} for n in range(60)} | {"60": True}
     schema = {"not": {"$ref": "#/$defs/0"}, "$defs": levels}

@@ -53,6 +53,7 @@ def run_one(project, operation, code):
     return project.results(f"suite.toml::api[{operation}]", code=code)[f"api[{operation}]"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("fault", "operation", "kind", "at"), FAULTS, ids=[row[0] for row in FAULTS])
 def test_a_fault_is_found_once_and_its_script_repeats_it(project, serve, fault, operation, kind, at):
     api = Planner(fault)
@@ -73,6 +74,7 @@ def test_a_fault_is_found_once_and_its_script_repeats_it(project, serve, fault, 
     assert project.results()["kept"]["status"] == "passed"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(20))
 def test_a_correct_api_has_no_finding_and_is_left_as_it_was(project, serve, seed):
     api = Planner()

@@ -156,6 +156,7 @@ def test_no_value_is_generated_for_a_security_scheme(project, serve):
 # What writes aim at
 
 
+@pytest.mark.slow
 def test_no_write_aims_at_a_row_that_was_there(project, serve):
     planner = Planner()
     server = serve(planner)
@@ -309,6 +310,7 @@ def test_an_id_is_used_only_under_the_choice_that_it_was_created_under(project, 
     assert not targets & {"/pets/dogs/all/7", "/pets/cats/all/8"}
 
 
+@pytest.mark.slow
 def test_what_was_created_is_deleted_after_a_timeout(project, serve):
     planner = Planner()
 

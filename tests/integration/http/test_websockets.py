@@ -52,6 +52,7 @@ ROUND_TRIPS = """
     assert_eq(socket.closed("30s"), #{ code: 4000, reason: "done" });"""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("proxied", [False, True], ids=["direct", "proxied"])
 @pytest.mark.parametrize("scheme", ["ws", "wss", "http", "https"])
 def test_messages_of_each_kind_and_size_come_back(project, peer, tinyproxy, scheme, proxied):

@@ -161,6 +161,7 @@ def sent_by_both(project, imported, original):
     return [comparable(request) for request in server.seen], by_curl
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", COMMANDS)
 def test_the_script_sends_what_curl_sends(project, command):
     by_snag, by_curl = sent_by_both(project, command, command)

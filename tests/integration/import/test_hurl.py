@@ -8,6 +8,7 @@ from support import response
 from support.hurl_cases import MOODS, VERDICTS, serving, write_cases
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mood", MOODS)
 def test_every_case_gets_the_verdict_that_was_recorded_from_hurl(project, mood):
     titles = write_cases(project.dir)
@@ -138,6 +139,7 @@ def test_a_broken_file_is_refused_with_its_place_and_nothing_is_written(project,
     assert not (project.dir / "out").exists()
 
 
+@pytest.mark.slow
 def test_a_long_file_imports_and_runs(project):
     entry = "# {0}\nGET {1}/a\nX-Token: t-{0}-abcdef\nHTTP 200\n[Captures]\nv{0}: status\n"
     project.write("a.hurl", "".join(entry.format(number, project.server.url) for number in range(1000)))

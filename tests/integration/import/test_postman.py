@@ -37,6 +37,7 @@ def files(folder):
     return {path.relative_to(folder): path.read_text() for path in folder.rglob("*") if path.is_file()}
 
 
+@pytest.mark.slow
 def test_every_construct_has_the_verdict_that_newman_gave(project):
     cases = postman.read_cases()
     postman.write_inputs(project.dir, cases)

@@ -55,6 +55,7 @@ def by_hand(header, secret):
     return f"{signed}.{digits(hmac.digest(secret, signed.encode(), hashlib.sha256)) if secret else ''}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("algorithm", ["HS256", "RS256", "ES256"])
 def test_pyjwt_accepts_what_snag_signs(project, algorithm):
     # One signature of ES256 in 128 has a number with a leading zero.

@@ -58,6 +58,7 @@ def test_an_error_is_not_kept_and_fails_only_its_own_test(project, server):
     assert (statuses, len(server.seen)) == (["failed"] + ["passed"] * 7, 2)
 
 
+@pytest.mark.slow
 def test_when_the_closure_times_out_a_waiter_calls_its_own(project, server):
     meeting(server, "/meet", 2)
     project.suite(
@@ -68,6 +69,7 @@ def test_when_the_closure_times_out_a_waiter_calls_its_own(project, server):
     assert (tests["maker"]["status"], tests["waiter"]["status"]) == ("timed_out", "passed")
 
 
+@pytest.mark.slow
 def test_a_waiter_keeps_its_own_deadline(project, server):
     meeting(server, "/meet", 2)
     meeting(server, "/done", 2)

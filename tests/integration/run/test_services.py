@@ -110,6 +110,7 @@ def test_a_command_is_tried_until_it_succeeds(project, command):
     assert project.results()["t"]["status"] == "passed"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("ready", "reason"),
     [
@@ -125,6 +126,7 @@ def test_one_that_is_late_says_what_was_asked(project, ready, reason):
     assert reason in project.stderr
 
 
+@pytest.mark.slow
 def test_a_ready_command_that_hangs_is_stopped(project):
     hangs = '{ command = "echo $$ >> probes; exec sleep 600" }'
     project.suite(service("db", WAIT, hangs, 'timeout = "500ms"'), t="")
@@ -172,6 +174,7 @@ def test_log_lines_name_their_service_and_stay_masked(project):
     assert lines == ["[db] ***", "[db] from db", "[app] ***", "[app] from app"]
 
 
+@pytest.mark.slow
 def test_stop_timeout_is_the_time_before_sigkill(project):
     slow = "trap 'sleep 2; touch finished; exit' TERM; echo up; sleep 600 & wait"
     project.suite(service("db", slow, UP, 'stop_timeout = "50ms"'), t="")
@@ -194,6 +197,7 @@ def test_temp_is_private_and_removed_with_all_it_holds_but_not_what_it_links_to(
     assert (list(temp_home.iterdir()), project.read("kept/file"), project.stderr) == ([], "text", "")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("ready", "arguments", "code"),
     [(UP, ["--timeout", "50ms"], 1), ('{ log = "never" }', [], 2), (UP, ["--dry-run"], 0)],

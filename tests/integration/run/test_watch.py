@@ -204,6 +204,7 @@ def test_tests_that_fail_fast_passed_over_are_still_due(project):
     watching.stop()
 
 
+@pytest.mark.slow
 def test_each_part_restarts_only_for_its_own_files(project):
     project.suite(STACK, SERVICES | HOOKS, t="assert_eq(token, 1);", other="")
     watching = Watching(project)
@@ -340,6 +341,7 @@ def test_it_ends_when_nobody_reads_its_output(project):
     watching.process.stdin.close()
 
 
+@pytest.mark.slow
 def test_a_thousand_passes_leak_neither_memory_nor_descriptors(project):
     project.suite(STACK, SERVICES | HOOKS, t=ping("t") + 'assert_eq(read_text("status"), "passed");')
     project.write("status", "passed")

@@ -142,6 +142,7 @@ def test_the_github_recipe_lets_a_cancelled_job_clean_up_and_report():
         assert upload["if"] == "always()"
 
 
+@pytest.mark.slow
 def test_the_documented_gnu_parallel_recipe_runs_each_test_once(ten):
     (recipe,) = [
         block.text for block in markdown.blocks(ROOT / "docs/guides/ci.md") if "\nparallel " in block.text
