@@ -1,7 +1,6 @@
 #include "secrets/secrets.h"
 
 #include "base/arena.h"
-#include "base/base64.h"
 #include "base/table.h"
 #include "secrets/escapes.h"
 #include "secrets/names.h"
@@ -91,16 +90,10 @@ static bool add_value_or_word(Secrets *secrets, Text name, Text value) {
 
 // A script may have made Basic credentials itself, and a service may quote the password in them.
 static bool add_basic_password(Secrets *secrets, Text credentials) {
-    Buffer digits = {0};
-    buffer_add(&digits, text_slice(credentials, 0, text_find(credentials, TEXT("="))));
-    use_base64url_alphabet(&digits);
     Buffer login = {0};
-    Text password = TEXT("");
-    if (buffer_add_from_base64url(&login, buffer_text(&digits)) && text_has_byte(buffer_text(&login), ':'))
-        password =
-            text_slice(buffer_text(&login), text_find(buffer_text(&login), TEXT(":")) + 1, login.length);
-    bool added = !digits.failed && !login.failed && secrets_add_inferred(secrets, TEXT("password"), password);
-    buffer_free(&digits);
+    Text password = basic_password(credentials, &login);
+    bool added =
+        !login.failed && (!password.bytes || secrets_add_inferred(secrets, TEXT("password"), password));
     buffer_free(&login);
     return added;
 }

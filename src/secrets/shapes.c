@@ -1,8 +1,8 @@
 // Each `at_…` function is tried where a word begins. It returns the end of what it found, or 0.
 #include "secrets/shapes.h"
 
-#include "base/base64.h"
 #include "secrets/names.h"
+#include "secrets/spellings.h"
 #include "secrets/words.h"
 
 #include <ctype.h>
@@ -107,19 +107,10 @@ static size_t at_known_token(const FieldScan *scan, Text text, size_t start) {
 }
 
 static bool is_login_in_base64(Text digits) {
-    Buffer respelt = {0};
-    for (size_t index = 0; index < digits.length && digits.bytes[index] != '='; index++) {
-        char digit = digits.bytes[index];
-        if (digit == '+' || digit == '/')
-            digit = digit == '+' ? '-' : '_';
-        buffer_add_byte(&respelt, digit);
-    }
     Buffer login = {0};
-    bool is_login = digits.length % 4 == 0 && buffer_add_from_base64url(&login, buffer_text(&respelt)) &&
-                    text_find(buffer_text(&login), TEXT(":")) != TEXT_NOT_FOUND;
+    bool is_login = digits.length % 4 == 0 && basic_password(digits, &login).bytes;
     // Out of memory, it is safer to take it for one.
-    is_login |= respelt.failed || login.failed;
-    buffer_free(&respelt);
+    is_login |= login.failed;
     buffer_free(&login);
     return is_login;
 }

@@ -21,13 +21,25 @@ static bool add_base64_digits(Needles *needles, Text digits, size_t lead, size_t
            (needles_add(needles, digits) && needles_add(needles, text_slice(digits, 0, (end_bit + 5) / 6)));
 }
 
-void use_base64url_alphabet(Buffer *digits) {
+static void use_url_alphabet(Buffer *digits) {
     for (size_t index = 0; index < digits->length; index++) {
         if (digits->bytes[index] == '+')
             digits->bytes[index] = '-';
         else if (digits->bytes[index] == '/')
             digits->bytes[index] = '_';
     }
+}
+
+Text basic_password(Text credentials, Buffer *login) {
+    Buffer digits = {0};
+    buffer_add(&digits, text_slice(credentials, 0, text_find(credentials, TEXT("="))));
+    use_url_alphabet(&digits);
+    bool is_base64 = buffer_add_from_base64url(login, buffer_text(&digits));
+    login->failed |= digits.failed;
+    buffer_free(&digits);
+
+    size_t colon = is_base64 ? text_find(buffer_text(login), TEXT(":")) : TEXT_NOT_FOUND;
+    return colon == TEXT_NOT_FOUND ? (Text){0} : text_slice(buffer_text(login), colon + 1, login->length);
 }
 
 static bool add_base64_at(Needles *needles, Text value, size_t lead) {
@@ -37,7 +49,7 @@ static bool add_base64_at(Needles *needles, Text value, size_t lead) {
     buffer_add_base64(&digits, (Text){first_group, sizeof first_group});
     buffer_add_base64(&digits, text_slice(value, sizeof first_group - lead, value.length));
     bool added = !digits.failed && add_base64_digits(needles, buffer_text(&digits), lead, value.length);
-    use_base64url_alphabet(&digits);
+    use_url_alphabet(&digits);
     added = added && add_base64_digits(needles, buffer_text(&digits), lead, value.length);
     buffer_free(&digits);
     return added;

@@ -9,5 +9,7 @@
 bool is_long_enough_to_find(Text value);
 // The value must be long enough. False when memory runs out.
 MUST_USE bool needles_add_spellings(Needles *needles, Text value);
-// Respells base64 in place.
-void use_base64url_alphabet(Buffer *digits);
+
+// The password in the credentials of Basic authentication, which are decoded into the empty `login`. NULL
+// bytes if they are not `USER:PASSWORD` in base64.
+Text basic_password(Text credentials, Buffer *login);

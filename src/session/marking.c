@@ -63,9 +63,20 @@ static bool learn_script_variable(void *context, Text name, Value value) {
                                   VARIABLE_OF_SCRIPT);
 }
 
+static bool is_listed(const Session *session, Text name) {
+    Strings listed = session->options.listed_secrets;
+    for (size_t index = 0; index < listed.count; index++) {
+        Text path = text_of(listed.items[index]);
+        if (text_equals(text_slice(path, 0, text_find(path, TEXT("."))), name))
+            return true;
+    }
+    return false;
+}
+
 // Only its own name is looked at. Errors may be many, and walking every large variable at each would be slow.
 bool session_learn_lost_variable(void *session, Text name, Value value) {
-    return !name_is_sensitive(name, NAME_OF_VARIABLE) || learn_script_variable(session, name, value);
+    bool may_be_secret = name_is_sensitive(name, NAME_OF_VARIABLE) || is_listed(session, name);
+    return !may_be_secret || learn_script_variable(session, name, value);
 }
 
 bool session_learn_secrets(Session *session) {

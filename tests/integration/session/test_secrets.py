@@ -236,3 +236,9 @@ def test_a_format_that_holds_the_output_of_a_passing_test_gets_it_masked(project
     assert "the code is ***" in project.run("--format", form)
     assert "the code is" not in project.run("--report", f"{form}:report")
     assert "the code is ***" in project.read("report")
+
+
+@pytest.mark.parametrize("listed", ["licence", "row.code"])
+def test_a_listed_variable_of_the_function_that_failed_is_masked(project, listed):
+    script = f"fn check() {{ let licence = uuid(); let row = #{{ code: uuid() }}; fail({listed}); }} check();"
+    assert "Runtime error: *** (" in project.fails(script, top=f'secrets = ["{listed}"]')
