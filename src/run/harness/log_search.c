@@ -1,8 +1,7 @@
 #include "run/harness/log_search.h"
 
 #include "base/utf8.h"
-
-#include <ctype.h>
+#include "run/harness/colours.h"
 
 #define SEARCH_MEMORY ((size_t)64 << 20)
 
@@ -21,18 +20,6 @@ void log_search_close(LogSearch *search) {
     heap_free_all(&search->heap);
     buffer_free(&search->line);
     buffer_free(&search->error);
-}
-
-// Adds the line without the `ESC [ … m` that colour it.
-static void add_uncoloured(Buffer *out, Text line) {
-    for (size_t start; (start = text_find(line, TEXT("\033["))) != TEXT_NOT_FOUND;) {
-        buffer_add(out, text_slice(line, 0, start));
-        size_t end = start + strlen("\033[");
-        while (end < line.length && (isdigit((unsigned char)line.bytes[end]) || line.bytes[end] == ';'))
-            end++;
-        line = text_slice(line, end + 1, line.length);
-    }
-    buffer_add(out, line);
 }
 
 // `line` may hold any bytes.
@@ -60,7 +47,8 @@ static void search_line(LogSearch *search) {
         return;
 
     Buffer plain = {0};
-    add_uncoloured(&plain, line);
+    buffer_add(&plain, line);
+    buffer_truncate(&plain, remove_colours(plain.bytes, plain.length));
     search_text(search, &plain);
     buffer_free(&plain);
 }

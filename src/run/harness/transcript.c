@@ -1,6 +1,7 @@
 #include "run/harness/transcript.h"
 
 #include "base/file.h"
+#include "run/harness/colours.h"
 #include "system/descriptors.h"
 
 #include <errno.h>
@@ -115,6 +116,7 @@ void transcript_close(Transcript *transcript) {
     pthread_join(transcript->thread, NULL);
     pthread_mutex_destroy(&transcript->lock);
     interrupt_close(&transcript->closing);
+    transcript->length = remove_colours(transcript->tail, transcript->length);
     close(transcript->source);
     close(transcript->input);
     if (transcript->log >= 0 && close(transcript->log) != 0 && transcript->log_failure == 0)
@@ -161,8 +163,11 @@ static Text recent_lines(const Transcript *transcript, TranscriptMark mark) {
 }
 
 void transcript_since(Transcript *transcript, TranscriptMark mark, Buffer *lines) {
+    size_t start = lines->length;
     pthread_mutex_lock(&transcript->lock);
     transcript_read_waiting(transcript);
     buffer_add(lines, recent_lines(transcript, mark));
     pthread_mutex_unlock(&transcript->lock);
+    if (lines->length > start)
+        buffer_truncate(lines, start + remove_colours(lines->bytes + start, lines->length - start));
 }

@@ -1,5 +1,6 @@
 // Collects what a harness prints: all of it in its log file, if it has one, and the end of it in memory.
 // A thread of its own does the reading, so a talkative service is never held up.
+// What it gives out has no colours, which would part a secret from its name.
 #pragma once
 
 #include "base/buffer.h"

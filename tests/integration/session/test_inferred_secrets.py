@@ -287,6 +287,19 @@ def test_the_log_of_a_service_is_masked_with_the_secrets_of_other_tests_too(proj
     assert set(log) == {"issued *** to ann", "login pwd=*** ok", "Authorization: ***", "{'token': '***'}"}
 
 
+@pytest.mark.parametrize("ends", [False, True], ids=["under a test", "when the service ends"])
+def test_colours_in_the_log_of_a_service_do_not_part_a_secret_from_its_name(project, ends):
+    project.write("lines", f"\x1b[1;31mERR\x1b[m \x1b[2mtoken\x1b[0m=\x1b[1m{SECRET}\x1b[0m\n")
+    if ends:
+        project.suite(harness("cat lines; exit 3", ready="http://127.0.0.1:{port}/"), t="")
+        project.results(code=2)
+        log = project.summary["errors"][0]["output"]
+    else:
+        project.suite(harness("while :; do cat lines; sleep 0.05; done"), t="sleep_ms(400); throw 1;")
+        log = project.results(code=1)["t"]["service_log"]
+    assert set(log) == {"ERR token=***"}
+
+
 def stored(project):
     return json.loads(project.read("snapshots/suite/t/s.json"))
 
