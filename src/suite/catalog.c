@@ -1,3 +1,7 @@
+// Loading has three stages. The environment files come first, since they lie over every suite. Then each
+// manifest is *resolved*: its parent is found or loaded, its own keys are read over the parent's defaults,
+// and its entries are expanded into tests. Last, catalog_finish looks for slips. That must wait for all the
+// rest, because a name that one suite never uses may be meant for another.
 #include "suite/catalog.h"
 
 #include "base/file.h"

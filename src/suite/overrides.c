@@ -1,3 +1,11 @@
+// Each name is put to the same three questions, cheapest first:
+//
+// 1. Does it replace a variable of a weaker layer? Then it is fine.
+// 2. Is it a near miss (near_miss.h) for one, which its own table does not set too?
+// 3. Does a script mention it, or `secrets` list it? Then it is fine after all. This parses every script.
+//
+// Only what counts as weaker differs. For a suite, a test or a case, it is the layers below in that suite.
+// For an environment file and `--var`, it is those of every suite of the run.
 #include "suite/overrides.h"
 
 #include "base/dotted_path.h"
