@@ -67,26 +67,26 @@ static void add_string(Buffer *strings, const char *string) {
     buffer_add(strings, (Text){string, strlen(string) + 1});
 }
 
-static bool is_changed(const char *entry, Strings changes) {
+static bool is_changed(const char *entry, const ProcessLaunch *launch) {
     Text name = {entry, strcspn(entry, "=")};
-    for (size_t index = 0; index < changes.count; index++)
-        if (text_equals(name, (Text){changes.items[index], strcspn(changes.items[index], "=")}))
+    for (size_t index = 0; index < launch->change_count; index++)
+        if (text_equals(name, (Text){launch->changes[index], strcspn(launch->changes[index], "=")}))
             return true;
     return false;
 }
 
 // Returns the number of variables.
-static size_t add_environment(Buffer *strings, Strings changes) {
+static size_t add_environment(Buffer *strings, const ProcessLaunch *launch) {
     size_t count = 0;
     for (char **entry = environ; *entry; entry++) {
-        if (!is_changed(*entry, changes)) {
+        if (!is_changed(*entry, launch)) {
             add_string(strings, *entry);
             count++;
         }
     }
-    for (size_t index = 0; index < changes.count; index++) {
-        if (strchr(changes.items[index], '=')) {
-            add_string(strings, changes.items[index]);
+    for (size_t index = 0; index < launch->change_count; index++) {
+        if (strchr(launch->changes[index], '=')) {
+            add_string(strings, launch->changes[index]);
             count++;
         }
     }
@@ -96,11 +96,11 @@ static size_t add_environment(Buffer *strings, Strings changes) {
 // Returns 0 once the command runs, or else an errno value.
 static int order_launch(Process *process, const ProcessLaunch *launch) {
     Buffer strings = {0};
-    KeeperLaunch head = {.argument_count = launch->arguments.count};
+    KeeperLaunch head = {.argument_count = launch->argument_count};
     add_string(&strings, launch->directory);
-    for (size_t index = 0; index < launch->arguments.count; index++)
-        add_string(&strings, launch->arguments.items[index]);
-    head.variable_count = add_environment(&strings, launch->environment);
+    for (size_t index = 0; index < launch->argument_count; index++)
+        add_string(&strings, launch->arguments[index]);
+    head.variable_count = add_environment(&strings, launch);
     head.size = strings.length;
     if (strings.failed) {
         buffer_free(&strings);

@@ -10,7 +10,6 @@
 
 #include "base/buffer.h"
 #include "base/deadline.h"
-#include "data/string_list.h"
 
 #include <sys/types.h>
 
@@ -18,9 +17,11 @@
 extern char **environ; // NOLINT(readability-redundant-declaration)
 
 typedef struct {
-    Strings arguments; // the first is looked up in snag's PATH
+    const char *const *arguments; // the first is looked up in snag's PATH
+    size_t argument_count;
     // What differs from snag's own environment: "NAME=VALUE" sets a variable, and "NAME" removes one.
-    Strings environment;
+    const char *const *changes;
+    size_t change_count;
     const char *directory; // empty for the working directory
     // Descriptors for its stdin, stdout and stderr, which stay the caller's to close. 0 is /dev/null.
     int input;

@@ -65,7 +65,7 @@ typedef struct {
     Commands *commands;
     Arena arena;
     Strings arguments;
-    Strings environment; // as ProcessLaunch has it
+    Strings changes; // to the environment, as ProcessLaunch has them
     const char *directory;
     Text input;
     bool checks_status;
@@ -142,7 +142,7 @@ static bool read_environment(Execution *execution, const Map *changes) {
     const char **entries = ARENA_NEW(&execution->arena, const char *, changes->count);
     if (!entries)
         return heap_fail(execution->call->heap, FAULT_MEMORY);
-    execution->environment = (Strings){entries, changes->count};
+    execution->changes = (Strings){entries, changes->count};
 
     for (uint32_t index = 0; index < changes->count; index++)
         if (!read_variable(execution, &changes->entries[index], &entries[index]))
@@ -326,7 +326,13 @@ static bool run(Execution *execution) {
 
     // One that fails to start counts as gone, and so leaves the list like any other.
     Buffer cause = {0};
-    ProcessLaunch launch = {execution->arguments, execution->environment, execution->directory};
+    ProcessLaunch launch = {
+        .arguments = execution->arguments.items,
+        .argument_count = execution->arguments.count,
+        .changes = execution->changes.items,
+        .change_count = execution->changes.count,
+        .directory = execution->directory,
+    };
     bool started = command_start(command, launch, &cause);
     if (!started)
         vm_throw(call->vm, "cannot run `%s`: %s", execution->arguments.items[0], error_message(&cause));

@@ -17,9 +17,12 @@ static Strings list_variables(Arena *arena, const Data *table) {
 
 bool service_launch(const Service *service, Strings command, int output, Process *process, Buffer *error) {
     Arena arena = {0};
+    Strings variables = list_variables(&arena, service->harness.environment);
     ProcessLaunch launch = {
-        .arguments = command,
-        .environment = list_variables(&arena, service->harness.environment),
+        .arguments = command.items,
+        .argument_count = command.count,
+        .changes = variables.items,
+        .change_count = variables.count,
         .directory = service->directory,
         .output = output,
         .errors = output,

@@ -44,7 +44,8 @@ def rich(project):
         "api/paths.yaml": "a:\n  - $ref: paths.yaml\n  - { $ref: ./order.json }",
         "data/order.json": '{"$ref":"line.json"}',
     }
-    top = 'extends = "parent.cfg"\nopenapi = "api.json"\nafter_each = "hook.txt"\n' + harness("sh app.sh; sleep 600")
+    top = 'extends = "parent.cfg"\nopenapi = "api.json"\nafter_each = "hook.txt"\n'
+    top += harness("sh app.sh; sleep 600")
     other = 'cases = "cases.json"\n[[test]]\nid = "other"\nfile = "other.txt"'
     project.suite(top, files, t='import "helpers" as h; read_text("data/order.json");', c=("", other))
     return project
