@@ -103,6 +103,7 @@ static bool read_status_line(Transfer *transfer, Text line) {
     response->status = (int)status;
     response->version = text_starts_with(line, TEXT("HTTP/2")) ? HTTP_VERSION_2 : HTTP_VERSION_1_1;
     response->is_http_1_0 = text_starts_with(line, TEXT("HTTP/1.0"));
+    response->is_text_strict = transfer->request->settings->strict_text;
     response->timings.first_byte = clock_now() - transfer->started;
     transfer->headers.count = 0;
     if (transfer->request->settings->version == HTTP_VERSION_2 && response->version != HTTP_VERSION_2)

@@ -8,8 +8,7 @@
 
 #include <ctype.h>
 
-// An environment variable cannot hold a NUL, nor `.env` what is not UTF-8.
-static bool can_be_moved(Text value) {
+bool can_be_moved(Text value) {
     return value.length > 0 && !memchr(value.bytes, '\0', value.length) &&
            utf8_valid_length(value) == value.length;
 }

@@ -7,6 +7,8 @@
 #include "import/script.h"
 #include "secrets/names.h"
 
+// Whether it is something, and `.env` can hold it: an environment variable has no NUL, and the file is UTF-8.
+bool can_be_moved(Text value);
 // Whether a value that stands under this name is one. An empty value, and `true`, `false` and `null`, are
 // not.
 bool is_credential(Text name, NameKind kind, Text value);

@@ -1,6 +1,7 @@
 #include "import/import.h"
 
 #include "base/utf8.h"
+#include "data/json_writer.h"
 #include "import/credentials.h"
 #include "secrets/secrets.h"
 
@@ -217,6 +218,36 @@ static void store_credential(Import *import, const ImportScope *scope, ImportVar
         import->arena.failed |= !secrets_add_inferred(secrets, TEXT("password"), value);
 }
 
+static void write_json(Import *import, JsonWriter *writer, const Data *value) {
+    if (value->type == DATA_TABLE) {
+        json_open_object(writer);
+        for (size_t index = 0; index < value->table.count; index++) {
+            json_write_key(writer, value->table.members[index].key);
+            write_json(import, writer, &value->table.members[index].value);
+        }
+        json_close_object(writer);
+    } else if (value->type == DATA_ARRAY) {
+        json_open_array(writer);
+        for (size_t index = 0; index < value->array.count; index++)
+            write_json(import, writer, &value->array.items[index]);
+        json_close_array(writer);
+    } else if (value->type == DATA_STRING) {
+        json_write_text(writer, value->text);
+    } else {
+        const char *text = data_scalar_text(&import->arena, value);
+        json_write_raw(writer, text_of(text && value->type != DATA_NULL ? text : "null"));
+    }
+}
+
+// The value as `.env` would hold it. A list or a table is JSON there.
+static Text as_text(Import *import, const Data *value) {
+    if (value->type == DATA_STRING)
+        return value->text;
+    Buffer json = {0};
+    write_json(import, &(JsonWriter){.out = &json}, value);
+    return text_of(code_of_buffer(import, &json));
+}
+
 void import_set_variable(Import *import, ImportScope *scope, const char *identifier, Data value,
                          bool is_secret) {
     ImportVariable *variable = variable_in(import, scope, identifier);
@@ -225,12 +256,11 @@ void import_set_variable(Import *import, ImportScope *scope, const char *identif
     if (value.type == DATA_NULL)
         value = (Data){.type = DATA_STRING, .text = TEXT("")};
 
-    const char *text = data_scalar_text(&import->arena, &value);
-    bool is_sensitive = text && text[0] != '\0' &&
-                        (is_secret || is_credential(text_of(identifier), NAME_OF_VARIABLE, text_of(text)) ||
-                         holds_credential(import, text_of(text), KNOWN_BY_NAME_TOO));
-    if (is_sensitive)
-        store_credential(import, scope, variable, text_of(text));
+    Text text = as_text(import, &value);
+    bool is_sensitive = is_secret || is_credential(text_of(identifier), NAME_OF_VARIABLE, text) ||
+                        holds_credential(import, text, KNOWN_BY_NAME_TOO);
+    if (is_sensitive && can_be_moved(text))
+        store_credential(import, scope, variable, text);
     else
         *variable = (ImportVariable){variable->name, value, .has_value = true};
 }

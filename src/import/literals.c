@@ -197,6 +197,13 @@ static void add_line_break(Buffer *out, int depth) {
     buffer_add_repeated(out, ' ', (size_t)depth * SCRIPT_INDENT);
 }
 
+bool find_last_members(const Data *table, Table *members) {
+    for (size_t index = 0; index < table->table.count; index++)
+        if (!table_put(members, table->table.members[index].key, &table->table.members[index]))
+            return false;
+    return true;
+}
+
 static void add_container(Buffer *out, const Data *value, int depth) {
     bool is_map = value->type == DATA_TABLE;
     size_t count = item_count(value);
@@ -205,9 +212,7 @@ static void add_container(Buffer *out, const Data *value, int depth) {
 
     // A script may not repeat a key, and in data the last one counts.
     Table last_members = {0};
-    for (size_t index = 0; is_map && index < count; index++)
-        out->failed |=
-            !table_put(&last_members, value->table.members[index].key, &value->table.members[index]);
+    out->failed |= is_map && !find_last_members(value, &last_members);
 
     buffer_add_string(out, is_map ? "#{" : "[");
     const char *separator = padding;

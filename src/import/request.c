@@ -50,8 +50,7 @@ static void note_header(RequestChain *chain, Text name) {
 
 void chain_add_header(RequestChain *chain, Template name, Template value) {
     Import *import = chain->import;
-    Text name_text = TEXT("");
-    (void)template_is_literal(name, &name_text);
+    Text name_text = literal_or_empty(name);
     value = hide_in_header(import, name_text, value);
 
     bool is_first_login =
@@ -161,6 +160,37 @@ bool chain_add_login(RequestChain *chain, Login login) {
     return true;
 }
 
+void chain_add_whole_login(RequestChain *chain, Template login) {
+    chain_add_step(chain, "header(\"Authorization\", `Basic ${base64_encode(%s)}`)",
+                   code_of_string(chain->import, login));
+    chain->has_authorization = true;
+}
+
+void chain_add_proxy(RequestChain *chain, Template url) {
+    Import *import = chain->import;
+    url = hide_in_text(import, with_http_scheme(&import->arena, url));
+    chain_add_setting(chain, "proxy", code_of_string(import, url));
+}
+
+void chain_add_resolution(RequestChain *chain, Template resolution) {
+    buffer_printf(&chain->resolutions, "%s%s", chain->resolutions.length > 0 ? ", " : "",
+                  code_of_string(chain->import, resolution));
+}
+
+bool has_dot_segment(Template url) {
+    for (size_t index = 0; index < url.count; index++) {
+        Text text = url.pieces[index].is_code ? TEXT("") : url.pieces[index].text;
+        Text path = text_slice(text, 0, strcspn(text.bytes, "?#"));
+        bool has_ended = path.length < text.length;
+        for (Text segment; text_split(&path, '/', &segment);)
+            if (text_is(segment, ".") || text_is(segment, ".."))
+                return true;
+        if (has_ended)
+            break;
+    }
+    return false;
+}
+
 // Empty unless the URL begins with a whole origin, which has no login, and then a path.
 static Text origin_of(Template url) {
     if (url.count == 0 || url.pieces[0].is_code)
@@ -214,6 +244,8 @@ void chain_write(RequestChain *chain, Script *script, const char *prefix, Text m
     url = hide_in_text(import, url);
     if (uses_base_url)
         url = relative_to_base_url(import, url);
+    if (chain->resolutions.length > 0)
+        chain_add_setting(chain, "resolve", code_printf(import, "[%s]", buffer_string(&chain->resolutions)));
     if (chain->settings.length > 0)
         chain_add_step(chain, "config(#{ %s })", buffer_string(&chain->settings));
     chain_add_step(chain, "send();");
@@ -238,7 +270,8 @@ void chain_write(RequestChain *chain, Script *script, const char *prefix, Text m
     script->depth--;
     buffer_add_byte(&script->text, '\n');
 
-    script->text.failed |= chain->steps.failed || chain->settings.failed;
+    script->text.failed |= chain->steps.failed || chain->settings.failed || chain->resolutions.failed;
     buffer_free(&chain->steps);
     buffer_free(&chain->settings);
+    buffer_free(&chain->resolutions);
 }

@@ -6,8 +6,9 @@
 // Start with `RequestChain chain = {import}`.
 typedef struct {
     Import *import;
-    Buffer steps;    // each ends with a NUL
-    Buffer settings; // the entries of the map for `config`
+    Buffer steps;       // each ends with a NUL
+    Buffer settings;    // the entries of the map for `config`
+    Buffer resolutions; // the items of the list for `resolve`
     bool has_content_type;
     bool has_authorization;
     bool has_cookie_header;
@@ -43,6 +44,14 @@ typedef struct {
 
 // False if it is an AWS login that does not name Amazon, a region and a service.
 MUST_USE bool chain_add_login(RequestChain *chain, Login login);
+
+// A Basic login whose user and password are in one expression.
+void chain_add_whole_login(RequestChain *chain, Template login);
+void chain_add_proxy(RequestChain *chain, Template url);
+// One of the `host:port:address` of the setting `resolve`.
+void chain_add_resolution(RequestChain *chain, Template resolution);
+// Whether the URL's path has a `.` or a `..`, which snag would resolve.
+bool has_dot_segment(Template url);
 
 // Writes `PREFIXget(URL)….send();`, and frees the chain. With `uses_base_url`, the first origin that the
 // import meets becomes the variable `base_url`, and URLs there are written from their path.

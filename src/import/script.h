@@ -23,6 +23,8 @@ void template_add_template(Arena *arena, Template *template, Template more);
 Template template_of_text(Arena *arena, Text text);
 // Whether it has no expression. If so, `text` gets all of it.
 bool template_is_literal(Template template, Text *text);
+// That text, or "" if it has an expression.
+Text literal_or_empty(Template template);
 // Splits it at the first such byte of its literal text. If there is none, it is false and `before` is all of
 // it.
 bool template_cut(Arena *arena, Template template, char separator, Template *before, Template *after);
@@ -50,6 +52,8 @@ void buffer_add_template_value(Buffer *out, Template template);
 void buffer_add_map_key(Buffer *out, Text key);
 // `.key`, or `["key"]`.
 void buffer_add_member_access(Buffer *out, Text key);
+// The members of a table that count, by their keys: of two with one key, the last. False if memory runs out.
+MUST_USE bool find_last_members(const Data *table, Table *members);
 // On one line if it is short, else on several, which are indented from `depth`.
 void buffer_add_data_literal(Buffer *out, const Data *value, int depth);
 

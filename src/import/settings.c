@@ -9,9 +9,7 @@ static void add_toml_value(Buffer *out, const Data *value);
 static void add_toml_table(Buffer *out, const Data *table) {
     // TOML may not repeat a key, and in data the last one counts.
     Table last_members = {0};
-    for (size_t index = 0; index < table->table.count; index++)
-        out->failed |=
-            !table_put(&last_members, table->table.members[index].key, &table->table.members[index]);
+    out->failed |= !find_last_members(table, &last_members);
 
     const char *separator = " ";
     buffer_add_byte(out, '{');

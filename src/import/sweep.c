@@ -78,6 +78,9 @@ static void find_places(Sweep *sweep) {
     TokenKind previous = TOKEN_END;
     bool follows_code = false;
     while (lexer->token.kind != TOKEN_END && lexer->token.kind != TOKEN_ERROR) {
+        // The least integer has no literal without its sign.
+        if (lexer->token.kind == TOKEN_MINUS)
+            lexer_join_negative_number(lexer);
         Token token = lexer->token;
         note_declaration(sweep, token);
         if (token.kind == TOKEN_TEMPLATE || (token.kind == TOKEN_STRING && !must_be_literal(lexer, previous)))

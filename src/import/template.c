@@ -69,6 +69,12 @@ bool template_is_literal(Template template, Text *text) {
     return true;
 }
 
+Text literal_or_empty(Template template) {
+    Text text = TEXT("");
+    (void)template_is_literal(template, &text);
+    return text;
+}
+
 // All from that offset of that piece on.
 static Template rest_from(Arena *arena, Template template, size_t piece, size_t offset) {
     Text first = template.pieces[piece].text;

@@ -17,9 +17,9 @@ static const char *const token_prefixes[] = {
 // The rest of such a URL's path is all that it takes to post there.
 static const char *const webhook_prefixes[] = {"hooks.slack.com/services/", "discord.com/api/webhooks/",
                                                "api.telegram.org/bot", NULL};
-// What comes before `USER:PASSWORD` in a curl command or a Hurl file.
-static const char *const login_prefixes[] = {"-u ",    "--user ",       "--proxy-user ",
-                                             "user: ", "[BasicAuth]\n", NULL};
+// What comes before `USER:PASSWORD` or `FILE:PASSWORD` in a curl command or a Hurl file.
+static const char *const login_prefixes[] = {
+    "-u ", "--user ", "--proxy-user ", "user: ", "cert: ", "[BasicAuth]\n", NULL};
 
 static bool is_one_of(char byte, const char *set) {
     return byte && strchr(set, byte);
@@ -166,7 +166,7 @@ static size_t at_login(const FieldScan *scan, Text text, size_t start) {
         return 0;
     if (is_one_of(byte_at(text, user), "\"'"))
         user++;
-    size_t colon = run_end(text, user, "-_.@+");
+    size_t colon = run_end(text, user, "-_.@+/");
     if (colon == user || byte_at(text, colon) != ':')
         return 0;
     size_t password = text.bytes[start] == '[' ? skip_blanks(text, colon + 1) : colon + 1;

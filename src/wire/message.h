@@ -36,9 +36,10 @@ typedef struct {
     size_t number; // of its exchange
     int status;
     HttpVersion version;
-    bool is_http_1_0; // which `version` does not tell from 1.1
-    Text ip;          // that the connection went to; empty for a Unix socket
-    Text certificate; // the server's, in DER; empty without TLS
+    bool is_http_1_0;    // which `version` does not tell from 1.1
+    bool is_text_strict; // as its request's settings were
+    Text ip;             // that the connection went to; empty for a Unix socket
+    Text certificate;    // the server's, in DER; empty without TLS
     Text url;
     Headers headers; // names are in lower case
     Buffer body;

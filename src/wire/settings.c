@@ -255,6 +255,7 @@ static const Key setting_rows[] = {
      "Where to connect for a host and port, as host:port:address"},
     {"version", &key_version, FIELD(version), "The version of HTTP to insist on"},
     {"decompress", &key_flag, FIELD(decompress), "Whether compressed bodies are asked for and decoded"},
+    {"strict_text", &key_flag, FIELD(strict_text), "With true, a body with bad bytes cannot be read as text"},
     {"keep_alive", &key_flag, FIELD(keep_alive), "With true, connections are kept from one test to the next"},
     {"digest", &key_digest, FIELD(digest), "A login for digest authentication"},
     {"aws_sigv4", &key_aws, FIELD(aws_sigv4), "Credentials with which requests are signed for AWS"},

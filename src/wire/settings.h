@@ -45,8 +45,9 @@ typedef struct HttpSettings {
     bool follow_redirects;
     bool insecure;
     bool decompress;
-    bool keep_alive; // connections may pass from one client to the next
-    bool openapi;    // the exchange is held to the suite's description, if that has one
+    bool strict_text; // a body that is not in its charset is an error to read as text
+    bool keep_alive;  // connections may pass from one client to the next
+    bool openapi;     // the exchange is held to the suite's description, if that has one
     HttpVersion version;
     int64_t max_redirects;
     int64_t request_timeout; // nanoseconds; 0 is none

@@ -7,14 +7,18 @@ scripts/compare-hurl records what Hurl says of each. The server answers in one o
 import gzip
 import json
 import re
+import socketserver
 import ssl
+import tempfile
+import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 from support import ROOT
-from support.certificates import Authority
+from support.certificates import Authority, Identity
 from support.server import Handler, Server, hang, response
 
 FOLDER = ROOT / "tests/integration/import/hurl"
@@ -42,6 +46,9 @@ MEMBERS: dict[str, list[Any]] = {
     "html": ["<b>&copy; 'x'</b>", "<i>x</i>"],
     "link": ["http://a.test/?q=a%20b", "http://a.test/?r=c", "/?q=a%20b"],
     "inner": ['{"a": 1}', '{"b": 1}', {"a": 1}],
+    "script": ["\u0663\u00a0", "3x"],
+    "loose": ['{"a": 1}', '{"a": 1,}'],
+    "stamp": ["2020-01-02T03:04:05.250Z", "2020-01-02T03:04:05.250001Z"],
     "last": [1, 2],
 }
 HEADERS: list[list[str]] = [
@@ -109,6 +116,46 @@ def digest(handler: Handler) -> bytes:
     return response("", status, ['WWW-Authenticate: Digest realm="r", nonce="n"', "Connection: close"])
 
 
+def late(handler: Handler) -> bytes:
+    time.sleep(1)
+    return response(headers=["Connection: close"])
+
+
+def page(html: str) -> bytes:
+    return response(html, headers=["Content-Type: text/html"])
+
+
+class SocketHandler(socketserver.StreamRequestHandler):
+    server: "SocketServer"
+
+    def handle(self) -> None:
+        while self.rfile.readline().strip():
+            pass
+        self.wfile.write(response("", self.server.status, ["Connection: close"]))
+
+
+class SocketServer(socketserver.UnixStreamServer):
+    """Answers every request with one status."""
+
+    def __init__(self, path: Path, status: int) -> None:
+        super().__init__(str(path), SocketHandler)
+        self.status = status
+        threading.Thread(target=self.serve_forever, kwargs={"poll_interval": 0.01}, daemon=True).start()
+
+    def close(self) -> None:
+        self.shutdown()
+        self.server_close()
+
+
+def tls_context(identity: Identity, clients: Authority | None = None) -> ssl.SSLContext:
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(identity.certificate, identity.key)
+    if clients:
+        context.verify_mode = ssl.CERT_REQUIRED
+        context.load_verify_locations(clients.file)
+    return context
+
+
 def fill(server: Server, mood: str) -> None:
     index = MOODS.index(mood)
     is_right = mood == "right"
@@ -120,12 +167,18 @@ def fill(server: Server, mood: str) -> None:
         "/text": response(text),
         "/gzip": response(gzip.compress(text), headers=["Content-Encoding: gzip"]),
         "/xml": response(XML if is_right else XML.replace(">1<", ">2<"), headers=["Content-Type: text/xml"]),
-        "/html": response(HTML if is_right else HTML + "<h2>", headers=["Content-Type: text/html"]),
+        "/html": page(HTML if is_right else HTML + "<h2>"),
         "/old": lambda handler: response(headers=["Connection: close"]).replace(
             b"1.1", b"1.0" if is_right else b"1.1"
         ),
         "/moved": response("", 302, ["Location: /again" if is_right else "Location: /text"]),
         "/again": response("", 302, ["Location: /text"]),
+        "/elsewhere": response("", 302, ["Location: /text" if is_right else "Location: /json"]),
+        "/late": late if is_right else response(),
+        "/bytes": response([b'{"a": "\xef\xbf\xbd"}', b'{"a": "\xff"}', b'\xef\xbb\xbf{"a": 1}'][index]),
+        "/charset": response("a", headers=[f"Content-Type: text/plain; charset={'utf-8' if is_right else 'x'}"]),
+        "/table": page("<title>a</title><table><tbody><tr><td>1</table>" if is_right else HTML),
+        "/rows": page(["<tr><td>4</td></tr>", "<tr><td>5</td></tr>", ""][index]),
         "/digest": digest if is_right else response("", 401),
         "/slow": hang if mood == "wrong" else response(),
     }
@@ -140,15 +193,26 @@ def serving(mood: str, folder: Path) -> Iterator[dict[str, str]]:
     """Gives the variables that the cases read."""
     authority = Authority(folder)
     identity = authority.issue(mood)
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(identity.certificate, identity.key)
-    with closing(Server()) as server, closing(Server(context)) as secure:
+    is_right = mood == "right"
+    client = authority.issue("client")
+    clients = authority if is_right else Authority(folder, "other-ca")
+    with (
+        closing(Server()) as server,
+        closing(Server(tls_context(identity))) as secure,
+        closing(Server(tls_context(identity, clients))) as guarded,
+        tempfile.TemporaryDirectory() as short_path,
+        closing(SocketServer(Path(short_path, "s"), 201 if is_right else 500)),
+    ):
         fill(server, mood)
         fill(secure, mood)
         yield {
             "host": server.url,
             "port": str(server.port),
             "secure": secure.url.replace("http:", "https:"),
+            "guarded": guarded.url.replace("http:", "https:"),
+            "client": str(client.key.with_suffix("")),
+            "socket": f"{short_path}/s",
+            "address": "127.0.0.1" if is_right else "127.0.0.2",
             "authority": str(authority.file),
             "who": "Ada",
             "number": "7",

@@ -1,5 +1,6 @@
 #include "contract/schema/ecma_pattern.h"
 
+#include "base/unicode_categories.h"
 #include "base/utf8.h"
 
 // What stands inside a class for `\s`, and for `\S`.
@@ -8,54 +9,6 @@
 #define NON_SPACES                                                                                          \
     "\\x00-\\x08\\x0E-\\x1F!-\\x9F\\xA1-\\x{167F}\\x{1681}-\\x{1FFF}\\x{200B}-\\x{2027}\\x{202A}-\\x{202E}" \
     "\\x{2030}-\\x{205E}\\x{2060}-\\x{2FFF}\\x{3001}-\\x{FEFE}\\x{FF00}-\\x{10FFFF}"
-
-// PCRE2 knows the general categories by their short names alone.
-static const char *const categories[][2] = {
-    {"Letter", "L"},
-    {"Cased_Letter", "L&"},
-    {"LC", "L&"},
-    {"Uppercase_Letter", "Lu"},
-    {"Lowercase_Letter", "Ll"},
-    {"Titlecase_Letter", "Lt"},
-    {"Modifier_Letter", "Lm"},
-    {"Other_Letter", "Lo"},
-    {"Mark", "M"},
-    {"Combining_Mark", "M"},
-    {"Nonspacing_Mark", "Mn"},
-    {"Spacing_Mark", "Mc"},
-    {"Enclosing_Mark", "Me"},
-    {"Number", "N"},
-    {"Decimal_Number", "Nd"},
-    {"digit", "Nd"},
-    {"Letter_Number", "Nl"},
-    {"Other_Number", "No"},
-    {"Punctuation", "P"},
-    {"punct", "P"},
-    {"Connector_Punctuation", "Pc"},
-    {"Dash_Punctuation", "Pd"},
-    {"Open_Punctuation", "Ps"},
-    {"Close_Punctuation", "Pe"},
-    {"Initial_Punctuation", "Pi"},
-    {"Final_Punctuation", "Pf"},
-    {"Other_Punctuation", "Po"},
-    {"Symbol", "S"},
-    {"Math_Symbol", "Sm"},
-    {"Currency_Symbol", "Sc"},
-    {"Modifier_Symbol", "Sk"},
-    {"Other_Symbol", "So"},
-    {"Separator", "Z"},
-    {"Space_Separator", "Zs"},
-    {"Line_Separator", "Zl"},
-    {"Paragraph_Separator", "Zp"},
-    {"Other", "C"},
-    {"Control", "Cc"},
-    {"cntrl", "Cc"},
-    {"Format", "Cf"},
-    {"Surrogate", "Cs"},
-    {"Private_Use", "Co"},
-    {"Unassigned", "Cn"},
-    {"Assigned", "^Cn"},
-};
 
 typedef struct {
     Text rest;
@@ -129,11 +82,7 @@ static void rewrite_property(Rewriter *rewriter) {
     while (length < rewriter->rest.length && peek(rewriter, length) != '}')
         length++;
 
-    Text name = text_slice(rewriter->rest, 0, length);
-    for (size_t index = 0; index < COUNT_OF(categories); index++)
-        if (text_is(name, categories[index][0]))
-            name = text_of(categories[index][1]);
-    buffer_add(&rewriter->out, name);
+    buffer_add(&rewriter->out, unicode_category_short_name(text_slice(rewriter->rest, 0, length)));
     skip(rewriter, length);
     copy(rewriter, 1);
 }

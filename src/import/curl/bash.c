@@ -286,12 +286,27 @@ static bool accept_placeholder(Shell *shell) {
     return true;
 }
 
+// Many manuals leave out the backslash before an indented option. No command begins so.
+static bool accept_line_of_options(Shell *shell) {
+    if (shell_peek(shell, 0) != '\n' || shell->resume_offset > shell->offset)
+        return false;
+    size_t length = 1;
+    while (shell_peek(shell, length) == ' ' || shell_peek(shell, length) == '\t')
+        length++;
+    size_t letter = shell_peek(shell, length + 1) == '-' ? length + 2 : length + 1;
+    if (length == 1 || shell_peek(shell, length) != '-' || !isalpha((unsigned char)shell_peek(shell, letter)))
+        return false;
+    shell_end_word(shell);
+    shell_take(shell);
+    return true;
+}
+
 bool shell_read_bash(Shell *shell) {
     while (!shell_at_end(shell)) {
         char byte = shell_peek(shell, 0);
         char next = shell_peek(shell, 1);
         bool names_output = !shell->in_word && (isdigit((unsigned char)byte) || byte == '&') && next == '>';
-        if (accept_placeholder(shell))
+        if (accept_placeholder(shell) || accept_line_of_options(shell))
             continue;
 
         if (names_output || byte == '<' || byte == '>') {

@@ -245,8 +245,7 @@ void curl_add_part(CurlTransfer *transfer, RequestChain *chain, const CurlArgume
         head.has_type = true;
     }
 
-    Text name_text = TEXT("");
-    (void)template_is_literal(name, &name_text);
+    Text name_text = literal_or_empty(name);
     const char *code =
         reads_file ? curl_file_bytes(transfer, argument, content)
                    : code_of_string(import, hide_in_field(import, name_text, NAME_OF_MEMBER, content));

@@ -5,12 +5,6 @@
 #include "base/utf8.h"
 #include "import/curl/transfer.h"
 
-static Text literal_or_empty(Template word) {
-    Text text = TEXT("");
-    (void)template_is_literal(word, &text);
-    return text;
-}
-
 static bool is_one_of(Text word, const char *const *list) {
     for (; *list; list++)
         if (text_is(word, *list))

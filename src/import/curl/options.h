@@ -10,6 +10,7 @@ typedef enum {
     CURL_URL,
     CURL_URL_QUERY,
     CURL_GLOB_OFF,
+    CURL_PATH_AS_IS,
     CURL_METHOD,
     CURL_GET,
     CURL_HEAD,

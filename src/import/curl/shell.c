@@ -138,11 +138,23 @@ bool shell_fail(Shell *shell, size_t offset, const char *cause) {
     return fail_with(shell->error, "%s:%u:%u: %s", shell->input->path, position.line, position.column, cause);
 }
 
-// Also what manuals put around a command: a prompt, and the fences of Markdown.
+// Whether the line is what a manual shows below a command with a prompt.
+static bool is_at_output(const Shell *shell) {
+    Text text = shell->input->text;
+    size_t start = shell->offset;
+    while (start > 0 && (text.bytes[start - 1] == ' ' || text.bytes[start - 1] == '\t'))
+        start--;
+    bool begins_line = start > 0 && text.bytes[start - 1] == '\n';
+    return shell->has_prompt && shell->joint == ';' && begins_line &&
+           !text_starts_with(text_slice(text, shell->offset, text.length), TEXT("curl "));
+}
+
+// Also what manuals put around a command: a prompt, its output, and the fences of Markdown.
 static void skip_to_command(Shell *shell) {
     while (!shell_at_end(shell)) {
         if (shell_accept(shell, "#!") || shell_accept(shell, "```")) {
             shell_take_line(shell);
+            shell->has_prompt = false;
         } else if (shell_accept(shell, "#") || shell_accept(shell, "REM ") || shell_accept(shell, "::")) {
             buffer_add(&shell->command.comment, text_trim(shell_take_line(shell)));
             buffer_add_byte(&shell->command.comment, '\n');
@@ -151,7 +163,11 @@ static void skip_to_command(Shell *shell) {
             shell->line = shell->resume_line;
         } else if (isspace((unsigned char)shell_peek(shell, 0))) {
             shell_take(shell);
-        } else if (!shell_accept(shell, "$ ") && !shell_accept(shell, "% ")) {
+        } else if (shell_accept(shell, "$ ") || shell_accept(shell, "% ")) {
+            shell->has_prompt = true;
+        } else if (is_at_output(shell)) {
+            shell_take_line(shell);
+        } else {
             return;
         }
     }
@@ -194,8 +210,7 @@ static bool split_assignment(Shell *shell, Template word, Text *name, Text *valu
 bool shell_assign(Shell *shell) {
     Import *import = shell->import;
     const ShellCommand *command = &shell->command;
-    Text first = TEXT("");
-    (void)template_is_literal(command->words.items[0].text, &first);
+    Text first = literal_or_empty(command->words.items[0].text);
     size_t start = text_is(first, "export") || (shell->is_cmd && text_is(first, "set")) ? 1 : 0;
 
     Text name;

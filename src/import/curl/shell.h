@@ -36,6 +36,7 @@ typedef struct {
     const ImportInput *input;
     Buffer *error;
     bool is_cmd;
+    bool has_prompt; // the text is a transcript, as far as it has been read
     size_t offset;
     uint32_t line;
     Table variables;      // a name that the text gave a value, to its identifier

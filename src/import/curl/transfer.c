@@ -1,12 +1,9 @@
 #include "import/curl/transfer.h"
 
 #include "base/number.h"
-#include "base/path.h"
 #include "base/shell.h"
 #include "base/utf8.h"
 #include "import/copies.h"
-#include "import/credentials.h"
-#include "wire/percent.h"
 
 #include <ctype.h>
 
@@ -132,8 +129,7 @@ static void add_login(CurlTransfer *transfer, RequestChain *chain) {
     } else if (template_is_literal(user->value, &scope) || login.is_digest || aws) {
         curl_refuse(transfer, user, "curl would ask for the password");
     } else {
-        chain_add_step(chain, "header(\"Authorization\", `Basic ${base64_encode(%s)}`)",
-                       code_of_string(transfer->import, user->value));
+        chain_add_whole_login(chain, user->value);
     }
 }
 
@@ -193,22 +189,6 @@ static void add_redirect_setting(CurlTransfer *transfer, RequestChain *chain) {
     chain_add_setting(chain, "max_redirects", code_printf(transfer->import, "%lld", (long long)count));
 }
 
-static void add_resolutions(CurlTransfer *transfer, RequestChain *chain) {
-    Buffer list = {0};
-    for (size_t index = 0; index < transfer->arguments.count; index++) {
-        const CurlArgument *argument = &transfer->arguments.items[index];
-        if (argument->role == CURL_RESOLVE)
-            buffer_printf(&list, "%s%s", list.length > 0 ? ", " : "[",
-                          code_of_string(transfer->import, argument->value));
-    }
-    if (list.length > 0) {
-        buffer_add_byte(&list, ']');
-        chain_add_setting(chain, "resolve", buffer_string(&list));
-    }
-    transfer->import->arena.failed |= list.failed;
-    buffer_free(&list);
-}
-
 static void add_settings(CurlTransfer *transfer, RequestChain *chain) {
     Import *import = transfer->import;
     const CurlArgument *const *last = transfer->last;
@@ -228,105 +208,13 @@ static void add_settings(CurlTransfer *transfer, RequestChain *chain) {
     add_path_setting(transfer, chain, CURL_CERTIFICATE, "client_cert");
     add_path_setting(transfer, chain, CURL_KEY, "client_key");
     add_path_setting(transfer, chain, CURL_UNIX_SOCKET, "unix_socket");
-    if (last[CURL_PROXY]) {
-        Template proxy = hide_in_text(import, with_http_scheme(&import->arena, last[CURL_PROXY]->value));
-        chain_add_setting(chain, "proxy", code_of_string(import, proxy));
-    }
-    add_resolutions(transfer, chain);
+    if (last[CURL_PROXY])
+        chain_add_proxy(chain, last[CURL_PROXY]->value);
+    for (size_t index = 0; index < transfer->arguments.count; index++)
+        if (transfer->arguments.items[index].role == CURL_RESOLVE)
+            chain_add_resolution(chain, transfer->arguments.items[index].value);
     if (last[CURL_HTTP_2_ONLY] || last[CURL_HTTP_1_1])
         chain_add_setting(chain, "version", last[CURL_HTTP_2_ONLY] ? "\"2\"" : "\"1.1\"");
-}
-
-// The URL
-
-// Whether curl would make several URLs of what begins here: `{a,b}` or `[1-9]`.
-static bool begins_pattern(Text text) {
-    if (text.bytes[0] == '{')
-        return true;
-    size_t length = strspn(text.bytes + 1, "0123456789");
-    if (length == 0 && isalpha((unsigned char)text.bytes[1]))
-        length = 1;
-    return text.bytes[0] == '[' && length > 0 && text.bytes[length + 1] == '-';
-}
-
-// Browsers put a backslash before each bracket, so that curl does not take it for a pattern.
-static Template without_patterns(CurlTransfer *transfer, const CurlArgument *argument) {
-    Arena *arena = &transfer->import->arena;
-    Template url = {0};
-    bool has_pattern = false;
-    for (size_t index = 0; index < argument->value.count; index++) {
-        TemplatePiece piece = argument->value.pieces[index];
-        if (piece.is_code)
-            template_add_code(arena, &url, piece.text);
-        for (size_t offset = 0; !piece.is_code && offset < piece.text.length; offset++) {
-            const char *at = piece.text.bytes + offset;
-            if (at[0] == '\\' && at[1] && strchr("[]{}", at[1]))
-                offset++;
-            else if (at[0] == '{' || at[0] == '[')
-                has_pattern |= begins_pattern(text_slice(piece.text, offset, piece.text.length));
-            template_add_text(arena, &url, (Text){piece.text.bytes + offset, 1});
-        }
-    }
-    if (has_pattern)
-        curl_refuse(transfer, argument, "curl takes {…} and […-…] for a pattern of several URLs");
-    return url;
-}
-
-static void add_to_query(Arena *arena, Template *url, Template query) {
-    if (query.count == 0)
-        return;
-    bool has_query = false;
-    for (size_t index = 0; index < url->count && !has_query; index++)
-        has_query = !url->pieces[index].is_code &&
-                    memchr(url->pieces[index].text.bytes, '?', url->pieces[index].text.length);
-    bool is_open = has_query && text_ends_with(url->pieces[url->count - 1].text, TEXT("?"));
-    if (!is_open)
-        template_add_text(arena, url, has_query ? TEXT("&") : TEXT("?"));
-    template_add_template(arena, url, query);
-}
-
-static void add_upload_name(CurlTransfer *transfer, Template *url) {
-    Text path;
-    Text text = url->count > 0 ? url->pieces[url->count - 1].text : TEXT("");
-    const char *slash = text_last_byte(text, '/');
-    bool has_no_path = url->count == 1 && slash && slash > text.bytes && slash[-1] == '/';
-    if ((!has_no_path && !text_ends_with(text, TEXT("/"))) ||
-        !template_is_literal(transfer->last[CURL_UPLOAD]->value, &path) || text_is(path, "-"))
-        return;
-    Buffer name = {0};
-    buffer_add_string(&name, has_no_path ? "/" : "");
-    buffer_add_url_escaped(&name, path_name(path));
-    template_add_text(&transfer->import->arena, url, buffer_text(&name));
-    transfer->import->arena.failed |= name.failed;
-    buffer_free(&name);
-}
-
-static Template url_of(CurlTransfer *transfer, const CurlArgument *argument, Template data) {
-    Arena *arena = &transfer->import->arena;
-    Template written = transfer->last[CURL_GLOB_OFF] ? argument->value : without_patterns(transfer, argument);
-    Template fragment;
-    template_cut(arena, with_http_scheme(arena, written), '#', &written, &fragment);
-    Template url = {0};
-    template_add_template(arena, &url, written);
-
-    Text first = url.count > 0 && !url.pieces[0].is_code ? url.pieces[0].text : TEXT("http");
-    if (!text_equals_ignoring_case(text_slice(first, 0, strlen("http")), TEXT("http")))
-        curl_refuse(transfer, argument, "snag speaks only http and https");
-    if (transfer->last[CURL_UPLOAD])
-        add_upload_name(transfer, &url);
-
-    // curl drops these in favour of the data of `--get`.
-    bool has_data = transfer->last[CURL_GET] && data.count > 0;
-    if (has_data)
-        add_to_query(arena, &url, data);
-    for (size_t index = 0; !has_data && index < transfer->arguments.count; index++) {
-        CurlArgument field = transfer->arguments.items[index];
-        if (field.role != CURL_URL_QUERY)
-            continue;
-        bool is_encoded = template_take_prefix(arena, &field.value, "+");
-        add_to_query(arena, &url, is_encoded ? field.value : curl_encode_field(transfer, &field));
-    }
-    return url;
 }
 
 // The request
@@ -369,7 +257,7 @@ static void write_request(CurlTransfer *transfer, const CurlArgument *url_argume
     write_jar(transfer);
     Template data;
     bool has_data = curl_gather_data(transfer, &data);
-    Template url = url_of(transfer, url_argument, data);
+    Template url = curl_transfer_url(transfer, url_argument, data);
 
     RequestChain chain = {transfer->import};
     add_headers(transfer, &chain);

@@ -35,6 +35,11 @@ void curl_refuse(CurlTransfer *transfer, const CurlArgument *argument, const cha
 // The value if it is UTF-8. Else it refuses the argument, and gives an empty one.
 Template curl_require_text(CurlTransfer *transfer, const CurlArgument *argument, Template value);
 
+// In url.c.
+
+// `data` is what `--get` puts into the query.
+Template curl_transfer_url(CurlTransfer *transfer, const CurlArgument *argument, Template data);
+
 // In body.c.
 
 // The values of the `--data` options and of `--json`, joined. False if there is none.

@@ -208,8 +208,7 @@ static bool is_count(Text text, const char *const *units) {
 }
 
 static bool parse_option(Scanner *scanner, const Scanner *start, HurlItem *item) {
-    Text name = TEXT("");
-    (void)template_is_literal(item->key, &name);
+    Text name = literal_or_empty(item->key);
     item->option = hurl_option_named(name);
     if (!item->option)
         return scan_fail(start, "Hurl 8 has no option `%.*s`", TEXT_ARGUMENTS(name));

@@ -30,8 +30,7 @@ static const char *expected_text(Translation *translation, const HurlValue *valu
 }
 
 static const char *hex_literal(Import *import, const HurlValue *value) {
-    Text bytes = TEXT("");
-    (void)template_is_literal(value->text, &bytes);
+    Text bytes = literal_or_empty(value->text);
     Buffer code = {0};
     buffer_add_byte(&code, '"');
     buffer_add_hex(&code, bytes);
@@ -57,6 +56,8 @@ static void check_sorts(Translation *translation, const HurlItem *item, Sort act
     if (has_value && !is_equality)
         is_suited &= (actual == SORT_DATE) == (expected == SORT_DATE) &&
                      (actual != SORT_BYTES || expected == SORT_BYTES);
+    if (is_equality && (actual == SORT_DATE || expected == SORT_DATE))
+        is_suited &= actual != SORT_NUMBER && expected != SORT_NUMBER;
     if (!has_value && actual == SORT_DATE)
         is_suited = is_predicate(item, "isDate");
     if (!is_suited)
@@ -147,8 +148,7 @@ void hurl_write_assert(Translation *translation, const HurlItem *item) {
 }
 
 void hurl_write_expected_header(Translation *translation, const HurlItem *item) {
-    Text name = TEXT("");
-    (void)template_is_literal(item->key, &name);
+    Text name = literal_or_empty(item->key);
     script_line(&translation->script, "assert_contains(res.header_values(%s), %s);",
                 code_of_string(translation->import, hurl_text(translation, item->key)),
                 expected_text(translation, &item->value, name));

@@ -140,8 +140,7 @@ static Expression start_query(Translation *translation, const HurlStep *query) {
 // hurl.snag rewrites those of chrono's that snag lacks, and can be rewritten.
 static void check_date_format(Translation *translation, const HurlStep *filter) {
     static const char *const rewritten[] = {"%.f", "%.3f", "%.6f", "%.9f", "%3f", "%6f", "%9f", "%:z"};
-    Text format = TEXT("");
-    (void)template_is_literal(filter->arguments[0].text, &format);
+    Text format = literal_or_empty(filter->arguments[0].text);
     for (size_t offset = 0; offset < format.length; offset++) {
         if (format.bytes[offset] != '%')
             continue;

@@ -1,38 +1,11 @@
-// An entry's request, with the options that shape it.
+// An entry's request: its URL, headers, cookies and body.
 #include "import/hurl/translation.h"
 
-#include "base/path.h"
 #include "base/shell.h"
-#include "import/copies.h"
 #include "import/credentials.h"
 #include "wire/percent.h"
 
-enum { HURL_REDIRECT_LIMIT = 50, UNLIMITED_REDIRECTS = 1000 };
-
-static Text literal_or_empty(Template template) {
-    Text text = TEXT("");
-    (void)template_is_literal(template, &text);
-    return text;
-}
-
-bool hurl_option_is_on(const HurlItem *option) {
-    return option && !text_is(literal_or_empty(option->value.text), "false");
-}
-
-const char *hurl_duration(Translation *translation, const HurlItem *option, double *milliseconds) {
-    if (option->value.kind == VALUE_VARIABLE)
-        return hurl_value(translation, &option->value).code;
-    char *unit = NULL;
-    long long count = strtoll(literal_or_empty(option->value.text).bytes, &unit, 10);
-    if (strcmp(unit, "s") == 0)
-        count *= 1000;
-    else if (strcmp(unit, "m") == 0)
-        count *= 60LL * 1000;
-    else if (strcmp(unit, "h") == 0)
-        count *= 60LL * 60 * 1000;
-    *milliseconds = (double)count;
-    return code_printf(translation->import, "%lld", count);
-}
+#include <ctype.h>
 
 static const char *key_code(Translation *translation, const HurlItem *item) {
     return code_of_string(translation->import, hurl_text(translation, item->key));
@@ -101,27 +74,31 @@ static void add_form_as_text(Translation *translation, RequestChain *chain, cons
     chain_add_text_body(chain, body);
 }
 
+// Unlike curl, Hurl knows an extension only in lower case.
+static Template type_by_extension(Translation *translation, Template filename) {
+    Import *import = translation->import;
+    Template type = {0};
+    Text path;
+    if (!template_is_literal(filename, &path)) {
+        const char *code = code_printf(import, "hurl::file_type(%s)", code_of_string(import, filename));
+        template_add_code(&import->arena, &type, text_of(code));
+    } else if (path.length > 0 && isupper((unsigned char)path.bytes[path.length - 1])) {
+        type = template_of_text(&import->arena, TEXT("application/octet-stream"));
+    }
+    return type;
+}
+
+// A file is sent under its whole path, as that is written.
 static void add_part(Translation *translation, RequestChain *chain, const HurlItem *item) {
     Template name = hurl_text(translation, item->key);
     if (item->value.kind != VALUE_FILE) {
         chain_add_part(chain, name, field_code(translation, item, NAME_OF_MEMBER), NULL, NULL);
         return;
     }
-    Arena *arena = &translation->import->arena;
-    Text path;
-    Template filename = {0};
-    if (template_is_literal(item->value.text, &path)) {
-        filename = template_of_text(arena, path_name(path));
-    } else {
-        const char *path_code = code_of_string(translation->import, hurl_text(translation, item->value.text));
-        template_add_code(arena, &filename,
-                          text_of(hurl_code(translation, "hurl::file_name($0)", path_code, NULL, NULL)));
-    }
+    Template filename = hurl_text(translation, item->value.text);
     Template type = hurl_text(translation, item->value.content_type);
-    if (type.count == 0 && filename.count > 0 && filename.pieces[0].is_code)
-        template_add_code(arena, &type,
-                          text_of(hurl_code(translation, "hurl::file_type($0)", filename.pieces[0].text.bytes,
-                                            NULL, NULL)));
+    if (type.count == 0)
+        type = type_by_extension(translation, filename);
     chain_add_part(chain, name, hurl_value(translation, &item->value).code, &filename,
                    type.count > 0 ? &type : NULL);
 }
@@ -133,195 +110,6 @@ static void add_body(Translation *translation, RequestChain *chain, const HurlVa
         chain_add_text_body(chain, hurl_body_text(translation, body));
     else
         chain_add_step(chain, "body(%s)", hurl_value(translation, body).code);
-}
-
-// Options
-
-static bool is_on_for_certain(Translation *translation, const HurlItem *item) {
-    if (item->value.kind == VALUE_VARIABLE)
-        hurl_refuse(translation,
-                    code_printf(translation->import, "a variable gives the option `%s`", item->option->name));
-    return hurl_option_is_on(item);
-}
-
-static void add_path_setting(Translation *translation, RequestChain *chain, const HurlItem *item) {
-    Import *import = translation->import;
-    Text path = literal_or_empty(item->value.text);
-    if (strcmp(item->option->name, "cert") == 0 && memchr(path.bytes, ':', path.length)) {
-        import_add_credential(import, TEXT("key_password"),
-                              text_slice(path, text_find(path, TEXT(":")) + 1, path.length));
-        hurl_refuse(translation, "snag takes no encrypted key");
-        return;
-    }
-
-    // Hurl looks for these from its working directory.
-    const char *code = code_of_string(import, hurl_text(translation, item->value.text));
-    if (path.length > 0)
-        code = code_of_text(import, text_of(path_left_in_place(import, TEXT(""), path)));
-    chain_add_setting(chain, item->option->setting, code);
-}
-
-static void add_header_option(Translation *translation, RequestChain *chain, const HurlItem *item) {
-    Arena *arena = &translation->import->arena;
-    Template name;
-    Template value;
-    if (!template_cut(arena, hurl_text(translation, item->value.text), ':', &name, &value))
-        hurl_refuse(translation, "the header has no `:`");
-    template_take_prefix(arena, &value, " ");
-    chain_add_header(chain, name, value);
-}
-
-static void add_login(Translation *translation, RequestChain *chain, Template user, Template password) {
-    const HurlItem *aws = translation->options[OPTION_AWS];
-    const HurlItem *digest = translation->options[OPTION_DIGEST];
-    Text scope = aws ? literal_or_empty(aws->value.text) : TEXT("");
-    Login login = {user, password, digest && is_on_for_certain(translation, digest), aws ? &scope : NULL};
-    if (!chain_add_login(chain, login))
-        hurl_refuse(translation, "`aws-sigv4` must be aws:amz:REGION:SERVICE");
-}
-
-static void add_user_option(Translation *translation, RequestChain *chain, const HurlItem *item) {
-    Template whole = hurl_text(translation, item->value.text);
-    Template user;
-    Template password;
-    bool has_password = template_cut(&translation->import->arena, whole, ':', &user, &password);
-    if (has_password || literal_or_empty(whole).length > 0) {
-        add_login(translation, chain, user, password);
-        return;
-    }
-    if (translation->options[OPTION_AWS] || hurl_option_is_on(translation->options[OPTION_DIGEST]))
-        hurl_refuse(translation, "one variable gives both the user and the password");
-    chain_add_step(chain, "header(\"Authorization\", `Basic ${base64_encode(%s)}`)",
-                   code_of_string(translation->import, whole));
-    chain->has_authorization = true;
-}
-
-static void add_proxy(Translation *translation, RequestChain *chain, const HurlItem *item) {
-    Import *import = translation->import;
-    Template proxy = with_http_scheme(&import->arena, hurl_text(translation, item->value.text));
-    chain_add_setting(chain, "proxy", code_of_string(import, hide_in_text(import, proxy)));
-}
-
-static void add_time_limit(Translation *translation, RequestChain *chain, const HurlItem *item) {
-    double milliseconds = 0;
-    const char *count = hurl_duration(translation, item, &milliseconds);
-    translation->waiting_ms += milliseconds;
-    if (item->value.kind == VALUE_VARIABLE)
-        chain_add_setting(chain, "request_timeout", code_printf(translation->import, "`${%s}ms`", count));
-    else if (milliseconds > 0)
-        chain_add_setting(chain, "request_timeout", code_printf(translation->import, "\"%sms\"", count));
-}
-
-// Whether a later option of the entry replaces this one.
-static bool is_replaced(const Translation *translation, const HurlItem *item) {
-    OptionRole role = item->option->role;
-    if (role == OPTION_HEADER || role == OPTION_UNSUPPORTED)
-        return false;
-    if (!item->option->setting)
-        return translation->options[role] != item;
-    for (const HurlItem *later = item->next; later; later = later->next)
-        if (later->option == item->option)
-            return true;
-    return false;
-}
-
-static void add_option(Translation *translation, RequestChain *chain, const HurlEntry *entry,
-                       const HurlItem *item) {
-    Import *import = translation->import;
-    if (is_replaced(translation, item))
-        return;
-    switch (item->option->role) {
-    case OPTION_UNSUPPORTED:
-        if (hurl_option_is_on(item))
-            hurl_refuse(translation,
-                        code_printf(import, "snag has nothing like the option `%s`", item->option->name));
-        break;
-    case OPTION_SETTING:
-        chain_add_setting(chain, item->option->setting, hurl_value(translation, &item->value).code);
-        break;
-    case OPTION_PATH:
-        add_path_setting(translation, chain, item);
-        break;
-    case OPTION_COMPRESSED:
-        if (is_on_for_certain(translation, item) && !chain->has_accept_encoding)
-            chain_add_step(chain, "header(\"Accept-Encoding\", \"gzip, deflate, br\")");
-        break;
-    case OPTION_HEADER:
-        add_header_option(translation, chain, item);
-        break;
-    case OPTION_HTTP_1_1:
-        if (is_on_for_certain(translation, item))
-            chain_add_setting(chain, "version", "\"1.1\"");
-        break;
-    case OPTION_MAX_TIME:
-        add_time_limit(translation, chain, item);
-        break;
-    case OPTION_PATH_AS_IS:
-        if (hurl_option_is_on(item) && text_find(entry->items->source, TEXT("/.")) != TEXT_NOT_FOUND)
-            hurl_refuse(translation, "snag resolves the `.` and `..` of a path");
-        break;
-    case OPTION_PROXY:
-        add_proxy(translation, chain, item);
-        break;
-    case OPTION_USER:
-        add_user_option(translation, chain, item);
-        break;
-    default:
-        break;
-    }
-}
-
-static void add_resolutions(Translation *translation, RequestChain *chain, const HurlEntry *entry) {
-    Buffer list = {0};
-    for (const HurlItem *item = entry->items; item; item = item->next)
-        if (item->kind == ITEM_OPTION && item->option->role == OPTION_RESOLVE)
-            buffer_printf(&list, "%s%s", list.length > 0 ? ", " : "[",
-                          hurl_value(translation, &item->value).code);
-    buffer_add_byte(&list, ']');
-    chain_add_setting(chain, "resolve", code_of_buffer(translation->import, &list));
-}
-
-static void add_following(Translation *translation, RequestChain *chain, Text method) {
-    const HurlItem *trusted = translation->options[OPTION_LOCATION_TRUSTED];
-    const HurlItem *option = hurl_option_is_on(trusted) ? trusted : translation->options[OPTION_LOCATION];
-    if (!hurl_option_is_on(option))
-        return;
-    if (option == trusted && (chain->has_authorization || chain->has_cookie_header))
-        hurl_refuse(translation, "snag takes no credentials to another origin");
-    else if (!text_is(method, "GET") && !text_is(method, "HEAD") && !text_is(method, "POST"))
-        hurl_refuse(translation,
-                    "after a 301 or a 302 Hurl would send a GET, and snag would repeat the method");
-    hurl_write_refusal(translation, option);
-
-    const HurlItem *most = translation->options[OPTION_MAX_REDIRECTS];
-    const char *limit =
-        code_printf(translation->import, "%d", most ? UNLIMITED_REDIRECTS : HURL_REDIRECT_LIMIT);
-    if (most && !text_is(literal_or_empty(most->value.text), "-1"))
-        limit = hurl_value(translation, &most->value).code;
-    chain_add_setting(chain, "follow_redirects", hurl_value(translation, &option->value).code);
-    chain_add_setting(chain, "max_redirects", limit);
-}
-
-// A response keeps its body either as it came or decompressed.
-static void add_decompression(Translation *translation, RequestChain *chain, const HurlEntry *entry) {
-    static const char *const body_queries[] = {"body",     "bytes", "sha256", "md5",
-                                               "jsonpath", "xpath", "regex"};
-    const HurlItem *raw = NULL;
-    bool reads_body = false;
-    for (const HurlItem *item = entry->items; item; item = item->next) {
-        const char *query = item->query ? item->query->word->name : "";
-        if (strcmp(query, "rawbytes") == 0)
-            raw = item;
-        reads_body |= item->kind == ITEM_EXPECTED_BODY;
-        for (size_t index = 0; index < COUNT_OF(body_queries); index++)
-            reads_body |= strcmp(query, body_queries[index]) == 0;
-    }
-    if (!raw)
-        return;
-    if (reads_body)
-        hurl_refuse(translation, "`rawbytes` beside another query of the body");
-    hurl_write_refusal(translation, raw);
-    chain_add_setting(chain, "decompress", "false");
 }
 
 // The request
@@ -378,11 +166,11 @@ static void add_item(Translation *translation, RequestChain *chain, const HurlEn
                    hurl_text(translation, item->value.text));
         break;
     case ITEM_LOGIN:
-        add_login(translation, chain, hurl_text(translation, item->key),
-                  hurl_text(translation, item->value.text));
+        hurl_add_login(translation, chain, hurl_text(translation, item->key),
+                       hurl_text(translation, item->value.text));
         break;
     case ITEM_OPTION:
-        add_option(translation, chain, entry, item);
+        hurl_add_option(translation, chain, entry, item);
         break;
     case ITEM_BODY:
         add_body(translation, chain, &item->value);
@@ -425,10 +213,8 @@ void hurl_write_request(Translation *translation, const HurlEntry *entry) {
         else
             add_form_as_text(translation, &chain, entry);
     }
-    if (translation->options[OPTION_RESOLVE])
-        add_resolutions(translation, &chain, entry);
-    add_following(translation, &chain, method);
-    add_decompression(translation, &chain, entry);
+    hurl_add_following(translation, &chain, method);
+    hurl_add_decompression(translation, &chain, entry);
 
     bool reads_response = has_item(entry, ITEM_RESPONSE) || translation->options[OPTION_OUTPUT];
     chain_write(&chain, &translation->script, reads_response ? "let res = " : "", method, url, true);

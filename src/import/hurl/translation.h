@@ -58,10 +58,13 @@ Template hurl_text(Translation *translation, Template template);
 // The same for a text or a JSON value.
 Template hurl_body_text(Translation *translation, const HurlValue *value);
 Expression hurl_value(Translation *translation, const HurlValue *value);
-// The value as a regular expression for PCRE2.
-const char *hurl_regex(Translation *translation, const HurlValue *value);
 // Whether a value that is known to be of one sort may be of the other.
 bool hurl_sort_suits(Sort actual, Sort wanted);
+
+// regex.c
+
+// The value as a regular expression for PCRE2.
+const char *hurl_regex(Translation *translation, const HurlValue *value);
 
 // queries.c
 
@@ -76,6 +79,16 @@ void hurl_write_expected_body(Translation *translation, const HurlItem *item);
 // requests.c
 
 void hurl_write_request(Translation *translation, const HurlEntry *entry);
+
+// options.c
+
+void hurl_add_option(Translation *translation, RequestChain *chain, const HurlEntry *entry,
+                     const HurlItem *item);
+// By the scheme that the options choose.
+void hurl_add_login(Translation *translation, RequestChain *chain, Template user, Template password);
+// These two depend on the rest of the entry, so they come last.
+void hurl_add_following(Translation *translation, RequestChain *chain, Text method);
+void hurl_add_decompression(Translation *translation, RequestChain *chain, const HurlEntry *entry);
 // Whether an option is there, and is not `false`.
 bool hurl_option_is_on(const HurlItem *option);
 // A duration in milliseconds. `milliseconds` is left alone if a variable gives it.

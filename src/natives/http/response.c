@@ -2,6 +2,7 @@
 
 #include "natives/http/received.h"
 #include "session/state.h"
+#include "wire/charset.h"
 
 static void release_response(Heap *heap, Host *host) {
     Response *response = (Response *)host;
@@ -92,12 +93,33 @@ static bool get_ok(Call *call) {
     return call_return(call, value_bool(receiver(call)->status / 100 == 2));
 }
 
+// The text for a script. With `strict_text` nothing in it may have been guessed, repaired or dropped.
+static bool read_text(Call *call, Response *response, Text *text) {
+    if (!response_text(call->heap, response, text))
+        return false;
+    if (!response->http.is_text_strict)
+        return true;
+
+    const Header *type = headers_find(response->http.headers, TEXT("content-type"));
+    Text charset = type ? header_parameter(type->value, TEXT("charset")) : (Text){0};
+    bool is_known = charset.length == 0 || charset_is_known(charset);
+    if (is_known && response->decoded.length == 0) {
+        *text = buffer_text(&response->http.body);
+        return true;
+    }
+    if (is_known && text_find(*text, TEXT("\uFFFD")) == TEXT_NOT_FOUND)
+        return true;
+    vm_throw(call->vm, "response body %s (strict_text)",
+             is_known ? "has bytes that are not in its charset" : "is in an unknown charset");
+    vm_blame_subject(call->vm, response->http.number);
+    return false;
+}
+
 static bool get_text(Call *call) {
     Response *response = call_response(call);
     if (response->text_value.type == TYPE_UNIT) {
         Text text;
-        if (!response_text(call->heap, response, &text) ||
-            !string_new(call->heap, text, &response->text_value))
+        if (!read_text(call, response, &text) || !string_new(call->heap, text, &response->text_value))
             return false;
     }
     return call_return(call, value_retain(response->text_value));
@@ -118,7 +140,7 @@ static bool read_json(Call *call, Response *response, Value *json) {
         return true;
     }
     Text text;
-    if (!response_text(call->heap, response, &text))
+    if (!read_text(call, response, &text))
         return false;
 
     Buffer error = {0};

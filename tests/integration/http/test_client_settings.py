@@ -250,6 +250,24 @@ def test_a_known_coding_is_undone_and_another_passed_through(project, server, co
     assert server.header("accept-encoding") == []
 
 
+@pytest.mark.parametrize(
+    ("body", "charset", "message"),
+    [
+        (b'"\xff"', "utf-8", "response body has bytes that are not in its charset (strict_text)"),
+        (b'"\x81"', "shift_jis", "response body has bytes that are not in its charset (strict_text)"),
+        (b"1", "nope", "response body is in an unknown charset (strict_text)"),
+        (b"\xef\xbb\xbf1", "utf-8", "response body is not valid JSON"),
+    ],
+)
+def test_strict_text_reads_no_body_that_needs_repair(project, server, body, charset, message):
+    server.replies["/x"] = response(body, headers=[f"Content-Type: text/plain; charset={charset}"])
+    [error] = project.passes("""get("/x").send().json();
+        let res = get("/x").config(#{ strict_text: true }).send();
+        assert_status(res, 200);
+        try { res.json(); } catch (error) { print(error); }""")
+    assert message in error
+
+
 def test_nginx_compresses_for_a_script_that_asks(project, nginx):
     (nginx.files / "long.txt").write_text("x" * 100000)
     project.passes(f"""let r = get("{nginx.url}/files/long.txt").header("accept-encoding", "gzip").send();

@@ -157,7 +157,7 @@ def test_a_credential_is_kept_out_of_every_place_in_a_postman_collection(project
     request = {"method": "POST", "url": url, "description": JWT, "header": [{"key": "X-A", "value": "{{a}}"}]}
     collection = {
         "info": {"name": f"c {RANDOM}", "schema": "https://schema.getpostman.com/json/collection/v2.1.0/"},
-        "variable": [{"key": "a", "value": JWT}],
+        "variable": [{"key": "a", "value": JWT}, {"key": "o", "value": {"user": [{"password": TOKEN}]}}],
         "item": [
             {"name": RANDOM, "request": request, "event": [{"listen": "test", "script": {"exec": script}}]},
             {"name": f"/b?token={TOKEN}", "request": project.server.url},
@@ -175,7 +175,7 @@ def test_a_credential_is_kept_out_of_every_place_in_a_postman_collection(project
         ("a.curl", f'curl URL -H "X-A: $(printf ada:{TOKEN} | base64)"'),
         ("a.curl", f'curl URL -H "X-A: ${{A:+{TOKEN}}}"'),
         ("a.curl", f"curl URL --proxy-user ada:{TOKEN}"),
-        ("a.hurl", f"GET URL\n[Options]\ncert: a.pem:{TOKEN}"),
+        ("a.hurl", f"GET URL\n[Options]\ncert: tls/a.pem:{TOKEN}"),
         ("a.hurl", f"# [BasicAuth]\n# ada: {TOKEN}\nGET URL\n[Options]\nntlm: true"),
         ("a.hurl", f"GET URL\nHTTP *\n[Asserts]\nbytes contains `const secret = '{TOKEN}'`"),
     ],

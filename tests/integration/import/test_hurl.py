@@ -55,7 +55,7 @@ HTTP 200
 ORDERS_SCRIPT = """\
 import "../lib/hurl.snag" as hurl;
 
-http_defaults(#{ follow_redirects: false });
+http_defaults(#{ follow_redirects: false, strict_text: true });
 
 // Place an order.
 let res = post("/orders")
@@ -94,6 +94,9 @@ def test_the_script_keeps_names_and_comments(project, text):
         ("\nfile,../a.hurl;", "the file is outside the folder of the Hurl file"),
         ("\nHTTP/3 200", "snag does not speak HTTP/3"),
         ("HTTP *\n[Asserts]\nbody matches /[a-z&&[^b]]/", "the regular expression combines classes"),
+        ("HTTP *\n[Asserts]\nbody matches /a(?!b)/", "the regular expression has a kind of group"),
+        ("HTTP *\n[Asserts]\nbody matches /.*+a/", "the regular expression repeats a repetition"),
+        ('HTTP *\n[Asserts]\nbody toDate "%+" == 5', "`==` cannot take this kind of value"),
         (
             'HTTP *\n[Captures]\nat: body toDate "%v"',
             "the format of the date has a specifier that snag lacks",
@@ -137,6 +140,14 @@ def test_a_broken_file_is_refused_with_its_place_and_nothing_is_written(project,
     assert "bad.hurl:" in project.stderr
     assert message in project.stderr
     assert not (project.dir / "out").exists()
+
+
+def test_a_file_that_is_not_beside_the_hurl_file_is_sought_in_the_working_directory(project):
+    project.write("e2e/a.hurl", f"POST {project.server.url}\nfile,e2e/data/a.txt;\n")
+    project.write("e2e/data/a.txt", "hello")
+    project.run("import", "e2e/a.hurl", "--out", "out")
+    project.run("run", "out")
+    assert project.server.seen[0]["body"] == "hello"
 
 
 @pytest.mark.slow

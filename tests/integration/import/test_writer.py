@@ -90,6 +90,7 @@ def test_any_text_stays_text(project, seed):
         "é",
         "\u2028",
         "\x01",
+        " ghp_q7Zt4Kp9Wm2Xc5Vb8Nd1 ",
     ]
     chance = random.Random(seed)
     texts = ["".join(chance.choices(pieces, k=chance.randint(1, 8))) for _ in range(100)]
