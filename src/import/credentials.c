@@ -88,15 +88,6 @@ bool holds_credential(Import *import, Text text, Knowledge knowledge) {
 
 // Hiding
 
-Template hide_credential(Import *import, Text hint, Template value) {
-    Text text;
-    if (!template_is_literal(value, &text) || !can_be_moved(text))
-        return value;
-    Template hidden = {0};
-    template_add_code(&import->arena, &hidden, text_of(import_add_credential(import, hint, text)));
-    return hidden;
-}
-
 // A template as one text, in which one byte stands for each expression, so that it can be scanned.
 typedef struct {
     Import *import;
@@ -139,17 +130,28 @@ static void copy_up_to(Hiding *hiding, size_t end) {
     }
 }
 
+// Of a value that is partly an expression, each long run of text is hidden by itself.
 static void hide_span(Hiding *hiding, Text hint, Span span) {
-    Text value = text_slice(buffer_text(&hiding->flat), span.start, span.end);
-    if (span.start < hiding->offset || !can_be_moved(value))
+    enum { SHORTEST_PART = 8 };
+    if (span.start < hiding->offset)
         return;
-    copy_up_to(hiding, span.start);
-    TemplatePiece piece = hiding->source.pieces[hiding->piece];
-    if (piece.is_code || span.end > hiding->piece_start + piece.text.length)
-        return;
-    const char *variable = import_add_credential(hiding->import, hint, value);
-    template_add_code(&hiding->import->arena, &hiding->result, text_of(variable));
-    hiding->offset = span.end;
+    for (size_t start = span.start, end = 0; start < span.end; start = end) {
+        copy_up_to(hiding, start);
+        if (hiding->piece == hiding->source.count)
+            return;
+        TemplatePiece piece = hiding->source.pieces[hiding->piece];
+        size_t piece_end = hiding->piece_start + flat_length(piece);
+        end = piece_end < span.end ? piece_end : span.end;
+
+        Text value = text_slice(buffer_text(&hiding->flat), start, end);
+        bool is_whole = start == span.start && end == span.end;
+        if (piece.is_code || !can_be_moved(value) ||
+            (!is_whole && (value.length < SHORTEST_PART || is_word(value))))
+            continue;
+        const char *variable = import_add_credential(hiding->import, hint, value);
+        template_add_code(&hiding->import->arena, &hiding->result, text_of(variable));
+        hiding->offset = end;
+    }
 }
 
 static Template finish_hiding(Hiding *hiding) {
@@ -157,6 +159,12 @@ static Template finish_hiding(Hiding *hiding) {
     hiding->import->arena.failed |= hiding->flat.failed;
     buffer_free(&hiding->flat);
     return hiding->result;
+}
+
+Template hide_credential(Import *import, Text hint, Template value) {
+    Hiding hiding = start_hiding(import, value);
+    hide_span(&hiding, hint, (Span){0, hiding.flat.length});
+    return finish_hiding(&hiding);
 }
 
 static void hide_field(void *context, Text text, NamedValue field) {
@@ -227,7 +235,7 @@ Template hide_known(Import *import, Template text) {
 
 Template hide_in_field(Import *import, Text name, NameKind kind, Template value) {
     Text text;
-    if (template_is_literal(value, &text) && is_credential(name, kind, text))
+    if (template_is_literal(value, &text) ? is_credential(name, kind, text) : name_is_sensitive(name, kind))
         return hide_credential(import, name, value);
     return hide_in_text(import, value);
 }

@@ -18,7 +18,8 @@ typedef enum { KNOWN_BY_VALUE, KNOWN_BY_NAME_TOO } Knowledge;
 bool holds_credential(Import *import, Text text, Knowledge knowledge);
 
 // Each of these returns the template with a variable in place of each literal credential, whose value it
-// moves to `.env`. A value that is partly an expression already, such as `Bearer {{token}}`, is left alone.
+// moves to `.env`. Of a value that is partly an expression, such as `Bearer {{token}}`, only long runs of
+// text are moved.
 
 // A value that is a credential whatever its name is, such as the password of a login.
 Template hide_credential(Import *import, Text hint, Template value);

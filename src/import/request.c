@@ -1,6 +1,7 @@
 #include "import/request.h"
 
 #include "import/credentials.h"
+#include "secrets/shapes.h"
 
 void add_escaped_template(Import *import, Template *out, Template text, void (*escape)(Buffer *, Text)) {
     for (size_t index = 0; index < text.count; index++) {
@@ -143,9 +144,9 @@ bool chain_add_login(RequestChain *chain, Login login) {
     bool user_is_key =
         template_is_literal(login.password, &text) &&
         (text.length == 0 || text_is(text, "X") || text_is(text, "x") || text_is(text, "x-oauth-basic"));
-    if (user_is_key)
+    if (user_is_key || looks_like_key(literal_or_empty(login.user)))
         login.user = hide_credential(import, TEXT("api_key"), login.user);
-    else
+    if (!user_is_key)
         login.password = hide_credential(import, TEXT("password"), login.password);
     const char *user = code_of_string(import, login.user);
     const char *password = code_of_string(import, login.password);

@@ -42,6 +42,12 @@ static size_t skip_blanks(Text text, size_t start) {
     return start;
 }
 
+static size_t skip_spaces(Text text, size_t start) {
+    while (isspace((unsigned char)byte_at(text, start)))
+        start++;
+    return start;
+}
+
 static size_t word_end(Text text, size_t start) {
     while (start < text.length && !is_one_of(text.bytes[start], " \t\r\n\"'"))
         start++;
@@ -67,6 +73,11 @@ static bool looks_random(Text text, Span span, size_t shortest) {
             humps++;
     }
     return span.end >= span.start + shortest && (has_digit || humps > 2);
+}
+
+bool looks_like_key(Text user) {
+    return run_end(user, 0, "-_.~%") == user.length &&
+           looks_random(user, (Span){0, user.length}, SHORTEST_KEY);
 }
 
 static size_t report(const FieldScan *scan, Text text, const char *kind, Span span) {
@@ -198,6 +209,12 @@ static size_t value_start(Text text, Span name) {
     if (is_argument && byte_at(text, name.end) == before && byte_at(text, name.end + 1) == ',')
         return skip_blanks(text, name.end + 2);
 
+    if (before == '"' && text_starts_with(text_slice(text, name.end, text.length), TEXT("\","))) {
+        size_t member = skip_spaces(text, name.end + 2);
+        bool is_pair = text_starts_with(text_slice(text, member, text.length), TEXT("\"value\":"));
+        return is_pair ? skip_blanks(text, member + strlen("\"value\":")) : 0;
+    }
+
     size_t sign = skip_blanks(text, name.end);
     size_t end = sign;
     while (is_one_of(byte_at(text, end), ":="))
@@ -205,7 +222,7 @@ static size_t value_start(Text text, Span name) {
     return end > sign && before != '$' ? skip_blanks(text, end) : 0;
 }
 
-// Empty unless it is in quotes, or is the rest of a line that the name begins.
+// Empty unless it is in quotes, is a parameter after a `;`, or is the rest of a line that the name begins.
 static Span assigned_value(Text text, Span name, size_t start) {
     char quote = byte_at(text, start);
     if (is_one_of(quote, "\"'`")) {
@@ -213,6 +230,13 @@ static Span assigned_value(Text text, Span name, size_t start) {
         while (end < text.length && text.bytes[end] != quote && !is_line_end(text.bytes[end]))
             end += text.bytes[end] == '\\' ? 2 : 1;
         return byte_at(text, end) == quote ? (Span){start + 1, end} : (Span){0};
+    }
+
+    if (name.start > 0 && text.bytes[name.start - 1] == ';') {
+        size_t end = start;
+        while (end < text.length && !is_one_of(text.bytes[end], ";?#&\"'<\\ \t\r\n"))
+            end++;
+        return text.bytes[start - 1] == '=' ? (Span){start, end} : (Span){0};
     }
 
     size_t line = name.start;
@@ -239,9 +263,8 @@ void assignments_scan_text(const FieldScan *scan, Text text) {
             continue;
 
         Span value = assigned_value(text, name, start);
-        if (value.end > value.start && !is_one_of(text.bytes[value.start], "${")) {
+        if (value.end > value.start && !is_one_of(text.bytes[value.start], "${"))
             scan->found(scan->context, text, (NamedValue){written, value});
-            at = value.end;
-        }
+        at = value.end > at ? value.end : at;
     }
 }

@@ -7,6 +7,9 @@
 // Values that need no name: a JWT, a private key, what follows `Bearer`, `Basic` or curl's `-u`, a key as the
 // user of a URL, and the tokens of well-known services. Each is given a name for its kind.
 void shapes_scan_text(const FieldScan *scan, Text text);
+// Whether a user's name is more likely an API key.
+bool looks_like_key(Text user);
 // Values under a sensitive name as code and settings write them: `password = "x"`, `login(password: "x")`,
-// `set("password", "x")`, and a line such as `password: x`.
+// `set("password", "x")`, `{"name": "password", "value": "x"}`, `;password=x`, and a line such as `password:
+// x`.
 void assignments_scan_text(const FieldScan *scan, Text text);

@@ -17,6 +17,7 @@ typedef struct {
     CurlTransfer *transfer;
     size_t next;
     Buffer *error;
+    bool has_url; // among the arguments so far
 } Words;
 
 static bool fail_at(const Words *words, uint32_t line, const char *cause) {
@@ -25,13 +26,11 @@ static bool fail_at(const Words *words, uint32_t line, const char *cause) {
 
 static bool finish_transfer(Words *words) {
     CurlTransfer *transfer = words->transfer;
-    bool has_url = false;
-    for (size_t index = 0; index < transfer->arguments.count; index++)
-        has_url |= transfer->arguments.items[index].role == CURL_URL;
-    if (!has_url)
+    if (!words->has_url)
         return fail_at(words, transfer->command->line, "this curl command has no URL");
     curl_write_transfer(transfer);
     transfer->arguments.count = 0;
+    words->has_url = false;
     return true;
 }
 
@@ -54,6 +53,7 @@ static bool add_argument(Words *words, const CurlOption *option, const Template 
     }
     if (option->role == CURL_UNSUPPORTED)
         curl_refuse(transfer, &argument, "snag has no such setting");
+    words->has_url |= option->role == CURL_URL;
     bool may_be_bytes = option->role >= CURL_DATA && option->role <= CURL_DATA_URLENCODE;
     if (!may_be_bytes)
         argument.value = curl_require_text(transfer, &argument, argument.value);
@@ -72,7 +72,8 @@ static void refuse_unknown(Words *words, Text written, uint32_t line) {
 
     // What follows is taken for its value, unless it looks like something else.
     const ShellCommand *command = transfer->command;
-    if (words->next + 1 >= command->words.count)
+    size_t words_left = command->words.count - words->next;
+    if (words_left < (words->has_url ? 1 : 2))
         return;
     Text next = literal_or_empty(command->words.items[words->next].text);
     if (next.length > 0 && next.bytes[0] != '-' && text_find(next, TEXT("://")) == TEXT_NOT_FOUND)

@@ -4,6 +4,8 @@
 #include "import/credentials.h"
 #include "secrets/words.h"
 
+#include <ctype.h>
+
 static bool is_predicate(const HurlItem *item, const char *name) {
     return strcmp(item->predicate.word->name, name) == 0;
 }
@@ -27,6 +29,33 @@ static const char *expected_text(Translation *translation, const HurlValue *valu
     if (header_is_authorization(name) || header_is_cookie(name))
         return spanning_lines(import, hide_in_header(import, name, text));
     return spanning_lines(import, hide_in_field(import, is_message ? TEXT("") : name, NAME_OF_HEADER, text));
+}
+
+// The name under which the expected text would stand in the response, if that is plain: the last in the
+// query.
+static Text name_of_expected(const HurlItem *item) {
+    enum { SHORTEST_PART = 10 };
+    const HurlStep *query = item->query;
+    Text path = query->next ? TEXT("") : literal_or_empty(query->arguments[0].text);
+    bool is_whole = is_predicate(item, "==") || is_predicate(item, "!=");
+    bool is_short = literal_or_empty(item->predicate.arguments[0].text).length < SHORTEST_PART;
+    if (!is_whole && (is_short || header_is_cookie(path) || header_is_authorization(path)))
+        return TEXT("");
+    if (strcmp(query->word->name, "cookie") == 0) {
+        bool is_value = !text_ends_with(path, TEXT("]")) ||
+                        text_equals_ignoring_case(text_slice(path, strcspn(path.bytes, "["), path.length),
+                                                  TEXT("[value]"));
+        return is_value && path.length > 0 ? TEXT("session id") : TEXT("");
+    }
+
+    size_t end = path.length;
+    while (end > 0 && !isalpha((unsigned char)path.bytes[end - 1]))
+        end--;
+    size_t start = end;
+    while (start > 0 &&
+           (isalnum((unsigned char)path.bytes[start - 1]) || strchr("-_", path.bytes[start - 1])))
+        start--;
+    return text_slice(path, start, end);
 }
 
 static const char *hex_literal(Import *import, const HurlValue *value) {
@@ -68,12 +97,10 @@ static void check_sorts(Translation *translation, const HurlItem *item, Sort act
 static Expression expected_value(Translation *translation, const HurlItem *item, Expression *actual) {
     const HurlValue *value = &item->predicate.arguments[0];
     Expression expected = {""};
-    bool is_whole_value = is_predicate(item, "==") && actual->name.bytes;
     if (is_predicate(item, "matches"))
         expected = (Expression){hurl_regex(translation, value), SORT_STRING};
     else if (value->kind == VALUE_TEXT || value->kind == VALUE_JSON)
-        expected = (Expression){expected_text(translation, value, is_whole_value ? actual->name : TEXT("")),
-                                SORT_STRING};
+        expected = (Expression){expected_text(translation, value, name_of_expected(item)), SORT_STRING};
     else if (value->kind != VALUE_NONE)
         expected = hurl_value(translation, value);
     check_sorts(translation, item, actual->sort, expected.sort);

@@ -1,6 +1,8 @@
 // A query and its filters, as one expression.
 #include "import/hurl/translation.h"
 
+#include "import/credentials.h"
+
 #include <ctype.h>
 
 static bool is_word(const HurlStep *step, const char *name) {
@@ -9,20 +11,25 @@ static bool is_word(const HurlStep *step, const char *name) {
 
 static Expression apply(Translation *translation, const HurlWord *word, const char *value, const char *first,
                         const char *second) {
-    Expression result = {hurl_code(translation, word->code, value, first, second), word->gives,
-                         .name = TEXT("")};
+    Expression result = {hurl_code(translation, word->code, value, first, second), word->gives};
     if (word->other_code)
         result.found = hurl_code(translation, word->other_code, value, first, second);
     return result;
 }
 
 static Expression apply_step(Translation *translation, const HurlStep *step, const char *value) {
+    Import *import = translation->import;
     const char *arguments[2] = {0};
     for (size_t index = 0; step->word->arguments[index]; index++) {
         const HurlValue *argument = &step->arguments[index];
-        bool is_regex = step->word->arguments[index] == 'r';
-        arguments[index] =
-            is_regex ? hurl_regex(translation, argument) : hurl_value(translation, argument).code;
+        char kind = step->word->arguments[index];
+        if (kind == 'r')
+            arguments[index] = hurl_regex(translation, argument);
+        else if (kind == 's')
+            arguments[index] =
+                code_of_string(import, hide_in_text(import, hurl_text(translation, argument->text)));
+        else
+            arguments[index] = hurl_value(translation, argument).code;
     }
     return apply(translation, step->word, value, arguments[0], arguments[1]);
 }
@@ -43,9 +50,6 @@ static bool is_dotted_path(Text path) {
 
 static Expression json_query(Translation *translation, const HurlStep *query, Text path) {
     Expression result = apply_step(translation, query, "res");
-    const char *dot = text_last_byte(path, '.');
-    if (dot)
-        result.name = text_slice(path, (size_t)(dot - path.bytes) + 1, path.length);
     if (text_is(path, "$"))
         result.code = "res.json()";
     else if (is_dotted_path(path))
@@ -69,10 +73,8 @@ static Expression cookie_query(Translation *translation, const HurlStep *query) 
     bool has_attribute = template_cut(&import->arena, query->arguments[0].text, '[', &name, &rest);
     const char *arguments = code_of_string(import, hurl_text(translation, name));
     Expression result = apply(translation, query->word, "res", arguments, NULL);
-    if (!has_attribute) {
-        (void)template_is_literal(name, &result.name);
+    if (!has_attribute)
         return result;
-    }
 
     Text written = TEXT("");
     template_cut(&import->arena, rest, ']', &name, &rest);
@@ -131,10 +133,7 @@ static Expression start_query(Translation *translation, const HurlStep *query) {
         return hurl_value(translation, &(HurlValue){VALUE_VARIABLE, name});
     }
 
-    Expression result = apply_step(translation, query, "res");
-    if (is_word(query, "header"))
-        result.name = argument;
-    return result;
+    return apply_step(translation, query, "res");
 }
 
 // hurl.snag rewrites those of chrono's that snag lacks, and can be rewritten.

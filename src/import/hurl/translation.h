@@ -19,7 +19,6 @@ typedef struct {
     const char *code;
     Sort sort;
     const char *found; // an array of what was found, if that may be nothing; else NULL
-    Text name;         // of the member, header or cookie, if it is plain which one it is
 } Expression;
 
 // A variable that the file itself has set so far.

@@ -6,6 +6,8 @@ import shlex
 
 import pytest
 
+from support import response
+
 TOKEN = "k7-Hq2-zz"
 JWT = "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJhZGEifQ.c2lnbmVkLWJ5LWFkYQ"
 KEY_BODY = "MC4CAQAwBQYDK2VwBCIEIHNvbWUgbWFkZS11cCBieXRlcw"
@@ -50,6 +52,10 @@ def was_sent(project, text):
         f'-d \'{{"query": "mutation {{ login(password: \\"{TOKEN}\\") }}"}}\'',
         f'-d \'{{"inner": "{{\\"password\\": \\"{TOKEN}\\"}}"}}\'',
         f"--data-binary $'user: ada\\npassword: {TOKEN}\\n'",
+        f"-u {TOKEN}-0123456789:api_token",
+        f"-H 'X-Database: Server=a;Password={TOKEN};'",
+        f'-d \'[{{"name": "password", "value": "{TOKEN}"}}]\'',
+        f'\nID=1\ncurl URL -H "X-Token: $ID.{TOKEN}" -d "password={TOKEN}$ID"',
         f"-G --data-urlencode 'next=/b?token={TOKEN}'",
         f"-F 'f=a;filename={TOKEN}' -F {TOKEN}=b -H 'X-Token: {TOKEN}'",
         f"-H 'X-Token: {TOKEN}'\nNOTE='was {TOKEN}'\ncurl URL -d \"$NOTE\"",
@@ -62,7 +68,7 @@ def test_a_credential_goes_to_a_private_file_and_the_printed_command_runs_the_su
     assert (project.dir / "out/.env").stat().st_mode & 0o777 == 0o600
     assert project.read("out/.gitignore") == ".env\n"
     assert TOKEN not in printed + project.stdout
-    assert was_sent(project, TOKEN) or "--digest" in words
+    assert was_sent(project, TOKEN) or words.startswith("-u ")
 
 
 @pytest.mark.parametrize(
@@ -146,6 +152,24 @@ def test_a_credential_is_kept_out_of_every_place_in_a_hurl_file(project, secret)
     assert was_sent(project, f"1 {secret}\\1")
 
 
+@pytest.mark.parametrize(
+    "check",
+    [
+        'jsonpath "$[\'token\']" == "VALUE"',
+        'jsonpath "$.token" not != "VALUE"',
+        'jsonpath "$.token" startsWith "VALUE"',
+        'jsonpath "$[?@.token==\'VALUE\']" not exists',
+        'cookie "sid" == "VALUE"',
+        'cookie "sid[Value]" == "VALUE"',
+    ],
+)
+def test_a_credential_that_is_only_expected_is_kept_out_too(project, check):
+    project.server.replies["/"] = response(json.dumps({"token": RANDOM}), headers=[f"Set-Cookie: sid={RANDOM}"])
+    project.write("a.hurl", f"GET {project.server.url}\nHTTP 200\n[Asserts]\n{check.replace('VALUE', RANDOM)}")
+    import_and_run(project, "a.hurl")
+    assert files_with(project, RANDOM) == [".env"]
+
+
 def test_a_credential_is_kept_out_of_every_place_in_a_postman_collection(project):
     url = f"{project.server.url}/a?api_key={RANDOM}"
     script = [
@@ -174,6 +198,7 @@ def test_a_credential_is_kept_out_of_every_place_in_a_postman_collection(project
     [
         ("a.curl", f'curl URL -H "X-A: $(printf ada:{TOKEN} | base64)"'),
         ("a.curl", f'curl URL -H "X-A: ${{A:+{TOKEN}}}"'),
+        ("a.curl", f"curl URL --sparkle {TOKEN}"),
         ("a.curl", f"curl URL --proxy-user ada:{TOKEN}"),
         ("a.hurl", f"GET URL\n[Options]\ncert: tls/a.pem:{TOKEN}"),
         ("a.hurl", f"# [BasicAuth]\n# ada: {TOKEN}\nGET URL\n[Options]\nntlm: true"),
