@@ -1,5 +1,5 @@
-// A plain tree of what a TOML or JSON file held, in an arena. It carries variables and settings from
-// the folder that reads them to the folders that use them.
+// A plain tree of what a file of TOML, JSON, YAML, CSV or dotenv lines held, in an arena. It carries
+// variables, settings and schemas from the folder that reads them to the folders that use them.
 #pragma once
 
 #include "base/arena.h"

@@ -39,9 +39,8 @@ typedef bool KeyRead(KeyReader *reader, const Key *key, const Data *value, void 
 #define ACCEPTS(data_type) (1U << (data_type))
 
 typedef struct KeyType {
-    unsigned accepts; // the ACCEPTS of each type that a value may have
-    const char
-        *expected; // completes "`KEY` must be ...". If NULL, `read` refuses other types in its own words.
+    unsigned accepts;     // the ACCEPTS of each type that a value may have
+    const char *expected; // completes "`KEY` must be ..."; if NULL, `read` refuses other types itself
     KeyRead *read;
 
     const KeyTable *table;      // the keys of a value that is a table. NULL if it may have any.

@@ -59,6 +59,11 @@ static bool explain_parser(Reader *reader) {
     if (parser->error == YAML_READER_ERROR)
         return refuse_at(reader, position_at(reader->source, parser->problem_offset), parser->problem);
 
+    // Of a tab libyaml says only that it "cannot start any token". Its marks count characters.
+    size_t offset = utf8_offset(reader->source, parser->problem_mark.index);
+    if (text_starts_with(text_slice(reader->source, offset, reader->source.length), TEXT("\t")))
+        return refuse_at(reader, position_of(parser->problem_mark), "a tab where YAML needs spaces");
+
     refuse_at(reader, position_of(parser->problem_mark), parser->problem);
     if (parser->context)
         fail_with(reader->error, ", %s from line %zu", parser->context, parser->context_mark.line + 1);

@@ -1,3 +1,6 @@
+// An expression may come from a schema, and its subject from a server, so no search may run without end.
+// `code` calls back at each step, which bounds it and notices the deadline, but is slow. An expression that
+// is prepared for reuse also has `quick_code`, which answers for most short subjects before `code` is tried.
 #include "query/regex.h"
 
 #include "base/utf8.h"

@@ -4,6 +4,7 @@
 #include "lang/value/json.h"
 #include "query/jsonpath.h"
 #include "query/markup.h"
+#include "query/sniffing.h"
 
 #include <stdlib.h>
 
@@ -19,6 +20,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     Text document = {(const char *)bytes, length};
+    if (markup_charset(document, TEXT("")).length > length + strlen("utf-16le"))
+        abort();
     document.length = utf8_valid_length(document);
     Text query = TEXT("");
     if (!text_split(&document, '\n', &query) || !document.bytes)

@@ -1,3 +1,10 @@
+// A text does not show its type, so the schema is asked which types it admits, and the text is read as each:
+//
+//     size[w]=7&tags=a    is the tree    {size: {w: ["7"]}, tags: ["a"]}
+//                         and may become {size: {w: 7}, tags: ["a"]}, or {size: {w: "7"}, tags: "a"}
+//
+// Where there is a choice, each candidate is offered to a Reading, which validates it. So nothing here judges
+// a value: a wrong guess can only lose to a right one.
 #include "contract/openapi/conversion.h"
 
 #include "base/dotted_path.h"

@@ -1,3 +1,14 @@
+// The two versions say the same things in different places, and this file is where that ends:
+//
+//                     Swagger 2.0                          OpenAPI 3
+//     a body          a parameter `in: body`               `requestBody`
+//     its types       `consumes` and `produces`            the keys of `content`, each with a schema
+//     a form          parameters `in: formData`            a body whose schema is of an object
+//     a parameter     is its own schema                    has a `schema`, or a `content`
+//     its style       `collectionFormat`                   `style` and `explode`
+//
+// Reading never stops at a flaw. The request and each response keep their first one, and an exchange reports
+// only those of the parts that it reaches.
 #include "contract/openapi/parts.h"
 
 #include "contract/openapi/media.h"

@@ -81,6 +81,7 @@ static void a_refusal_names_its_cause_and_place(void **state) {
     assert_reads_as("<<: 1", "a merge key whose value is not a map or a list of maps at line 1 column 5");
     assert_reads_as("a\n---\nb", "a second document at line 2 column 1");
     assert_reads_as("!!int a", "a value that does not fit its tag at line 1 column 1");
+    assert_reads_as("é:\n\tb: 1", "a tab where YAML needs spaces at line 2 column 1");
     assert_reads_as("a:\n  b\x01", "control characters are not allowed at line 2 column 4");
 }
 
