@@ -223,7 +223,11 @@ def test_swagger_has_parameters_for_the_body_and_for_forms(project):
     [
         ([], post(), None),
         (["application/json"], form("n=1"), None),
-        ([], post() + ".json(#{ n: 1 })", "is application/json, and should be application/x-www-form-urlencoded or"),
+        (
+            [],
+            post() + ".json(#{ n: 1 })",
+            "is application/json, and should be application/x-www-form-urlencoded or",
+        ),
         (["multipart/form-data"], form("n=1"), "and should be multipart/form-data"),
         ([], form("n=1", "multipart/form-data; boundary=b"), "is not a valid multipart form"),
     ],

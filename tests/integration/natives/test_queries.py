@@ -149,7 +149,9 @@ def test_a_broken_xpath_or_document_is_an_error(project, document, path, message
     assert project.stderr == ""
 
 
-@pytest.mark.parametrize("attributes", ['xmlns="My Shop"', 'xmlns:x="urn:é"', 'xml:id="1 2"', 'xml:id="same"'])
+@pytest.mark.parametrize(
+    "attributes", ['xmlns="My Shop"', 'xmlns:x="urn:é"', 'xml:id="1 2"', 'xml:id="same"']
+)
 def test_a_well_formed_document_is_read_whatever_its_namespaces_and_ids(project, attributes):
     assert results(project, "xpath", f"<a {attributes}><b {attributes}>1</b></a>", "//b") == ["1"]
 
