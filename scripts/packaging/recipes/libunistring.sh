@@ -1,4 +1,5 @@
 # shellcheck shell=sh disable=SC2034,SC2154
 # libidn2 needs it. Without a namespace of its own for gnulib's names, each file is compiled once and not twice.
 configure_static --disable-namespacing
-make -j "$jobs" -C lib install
+# Debian patches a macro of no concern here, for which make would want to write the configure script again.
+make -j "$jobs" -C lib install ACLOCAL=: AUTOCONF=: AUTOHEADER=: AUTOMAKE=:
