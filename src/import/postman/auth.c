@@ -24,6 +24,11 @@ static const char *secret(Sending *sending, const Data *parameters, const char *
     return sending_code(sending, hidden(sending, text_of(name), parameter(sending, parameters, name)));
 }
 
+static const char *password(Sending *sending, const Data *parameters) {
+    return sending_code(sending,
+                        hidden(sending, TEXT("auth password"), parameter(sending, parameters, "password")));
+}
+
 static void add_to_query(Sending *sending, Text name, Text value) {
     buffer_add_query_text(&sending->query, name, true);
     buffer_add_byte(&sending->query, '=');
@@ -39,13 +44,15 @@ static void add_bearer(Sending *sending, const Data *parameters) {
     if (parameter(sending, parameters, "token").length == 0)
         return;
     sending->replaced_header = TEXT("authorization");
-    script_line(&sending->chain, ".bearer(%s)", secret(sending, parameters, "token"));
+    Template token = hidden(sending, TEXT("token"), parameter(sending, parameters, "token"));
+    script_line(&sending->chain, ".header(\"Authorization\", pm::bearer(%s))",
+                sending_unfilled(sending, token));
 }
 
 static void add_basic(Sending *sending, const Data *parameters) {
     sending->replaced_header = TEXT("authorization");
     script_line(&sending->chain, ".header(\"Authorization\", basic(%s, %s))",
-                plain(sending, parameters, "username"), secret(sending, parameters, "password"));
+                plain(sending, parameters, "username"), password(sending, parameters));
 }
 
 static void add_api_key(Sending *sending, const Data *parameters) {
@@ -82,7 +89,7 @@ static void add_oauth2(Sending *sending, const Data *parameters) {
 
 static void add_digest(Sending *sending, const Data *parameters) {
     buffer_printf(&sending->settings, ", digest: #{ user: %s, password: %s }",
-                  plain(sending, parameters, "username"), secret(sending, parameters, "password"));
+                  plain(sending, parameters, "username"), password(sending, parameters));
 }
 
 static const char *plain_or(Sending *sending, const Data *parameters, const char *name,

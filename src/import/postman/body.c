@@ -31,9 +31,44 @@ static const char *type_of_file(Sending *sending, Text path) {
     return media_type(arena_lower_case(&sending->import->arena, extension), "application/octet-stream");
 }
 
+// Whether the request's own `Content-Type` has that part.
+static bool type_has(Sending *sending, const char *part) {
+    Text type = sending_header(sending, "content-type");
+    return type.bytes &&
+           text_find(arena_lower_case(&sending->import->arena, type), text_of(part)) != TEXT_NOT_FOUND;
+}
+
+static size_t count_enabled(DataList fields) {
+    size_t count = 0;
+    for (size_t index = 0; index < fields.count; index++)
+        count += !is_disabled(&fields.items[index]);
+    return count;
+}
+
+// NULL if the request sends none.
+static const Data *sent_body(Sending *sending) {
+    const Data *body = data_get(sending->request, "body");
+    bool is_pruned = word_among(sending->method, "GET HEAD COPY PURGE UNLOCK") &&
+                     !is_true(sending_behaviour(sending, "disableBodyPruning"));
+    return is_pruned || is_disabled(body) ? NULL : body;
+}
+
+bool form_replaces_type(Sending *sending) {
+    const Data *body = sent_body(sending);
+    Text mode = field_text(sending->import, body, "mode");
+    if (type_has(sending, "{{"))
+        return false;
+    if (text_is(mode, "urlencoded") && count_enabled(field_list(body, "urlencoded")) > 0)
+        return !type_has(sending, "application/x-www-form-urlencoded");
+    if (text_is(mode, "formdata") && count_enabled(field_list(body, "formdata")) > 0)
+        return !type_has(sending, "multipart/form-data");
+    return false;
+}
+
 static void add_content_type(Sending *sending, const char *type) {
+    bool has_own = sending_header(sending, "content-type").bytes && !form_replaces_type(sending);
     const Data *suppressed = sending_behaviour(sending, "disabledSystemHeaders");
-    if (!sending_has_header(sending, "content-type") && !field_is_true(suppressed, "content-type"))
+    if (!has_own && !field_is_true(suppressed, "content-type"))
         script_line(&sending->chain, ".header(\"Content-Type\", \"%s\")", type);
 }
 
@@ -71,12 +106,14 @@ static Text without_comments(Sending *sending, Text json) {
     return text;
 }
 
-Text raw_body(Sending *sending) {
-    const Data *body = data_get(sending->request, "body");
-    if (!text_is(field_text(sending->import, body, "mode"), "raw"))
-        return (Text){0};
-    Text text = field_text(sending->import, body, "raw");
-    return text_is(language_of(sending, body), "json") ? without_comments(sending, text) : text;
+static Text raw_body(Sending *sending, const Data *body) {
+    const Data *raw = data_get(body, "raw");
+    if (raw && (raw->type == DATA_TABLE || raw->type == DATA_ARRAY))
+        sending->refusal = "a raw body that is not text";
+
+    Text text = field_text(sending->import, body, "raw"), language = language_of(sending, body);
+    bool is_json = language.length > 0 ? text_is(language, "json") : type_has(sending, "json");
+    return is_json ? without_comments(sending, text) : text;
 }
 
 static const char *hidden_text(Sending *sending, Text text) {
@@ -84,7 +121,7 @@ static const char *hidden_text(Sending *sending, Text text) {
 }
 
 static void add_raw(Sending *sending, const Data *body) {
-    Text text = raw_body(sending);
+    Text text = raw_body(sending, body);
     if (text.length == 0)
         return;
     add_content_type(sending, media_type(language_of(sending, body), "text/plain"));
@@ -105,10 +142,13 @@ static void add_graphql(Sending *sending, const Data *body) {
                 sending_text(sending, field_text(sending->import, graphql, "operationName")));
 }
 
-static const char *field_value(Sending *sending, const Data *field) {
+static Template field_template(Sending *sending, const Data *field) {
     Template value = sending_template(sending, field_text(sending->import, field, "value"));
-    return sending_code(sending, hide_in_field(sending->import, field_text(sending->import, field, "key"),
-                                               NAME_OF_MEMBER, value));
+    return hide_in_field(sending->import, field_text(sending->import, field, "key"), NAME_OF_MEMBER, value);
+}
+
+static const char *field_value(Sending *sending, const Data *field) {
+    return sending_code(sending, field_template(sending, field));
 }
 
 static void add_urlencoded(Sending *sending, const Data *body) {
@@ -194,12 +234,9 @@ void add_body(Sending *sending) {
                  {"file", add_file},
                  {"graphql", add_graphql}};
 
-    const Data *body = data_get(sending->request, "body"),
-               *keeps_body = sending_behaviour(sending, "disableBodyPruning");
-    bool is_pruned = word_among(sending->method, "GET HEAD COPY PURGE UNLOCK") &&
-                     !(keeps_body && keeps_body->type == DATA_BOOL && keeps_body->boolean);
+    const Data *body = sent_body(sending);
     Text mode = field_text(sending->import, body, "mode");
-    if (is_pruned || is_disabled(body) || mode.length == 0 || text_is(mode, "none"))
+    if (mode.length == 0 || text_is(mode, "none"))
         return;
 
     for (size_t index = 0; index < COUNT_OF(modes); index++) {
@@ -209,4 +246,28 @@ void add_body(Sending *sending) {
         }
     }
     sending->refusal = "a body of an unknown mode";
+}
+
+void describe_body(Sending *sending, Script *out) {
+    Import *import = sending->import;
+    const Data *body = data_get(sending->request, "body");
+    Text mode = field_text(import, body, "mode");
+    if (mode.length > 0)
+        script_line(out, "mode: %s,", code_of_text(import, mode));
+    if (text_is(mode, "raw")) {
+        Template text = hide_in_text(import, sending_template(sending, raw_body(sending, body)));
+        script_line(out, "body: %s,", sending_unfilled(sending, text));
+    }
+    if (!word_among(mode, "urlencoded formdata"))
+        return;
+
+    script_open(out, "form: [");
+    DataList fields = field_list(body, text_is(mode, "formdata") ? "formdata" : "urlencoded");
+    for (size_t index = 0; index < fields.count; index++) {
+        const Data *field = &fields.items[index];
+        if (!is_disabled(field))
+            script_line(out, "[%s, %s],", code_of_text(import, field_text(import, field, "key")),
+                        sending_unfilled(sending, field_template(sending, field)));
+    }
+    script_close(out, "],");
 }

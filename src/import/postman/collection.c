@@ -10,12 +10,6 @@ static const char unfit_names[] =
     "sin cos pop shift sort reverse trim to_lower to_upper to_string is_empty uuid now_ms "
     "main setup teardown before_each after_each before_all after_all res timestamp";
 
-// Postman's API wraps what it gives in one more object.
-static const Data *unwrapped(const Data *json, const char *key) {
-    const Data *inner = data_get(json, key);
-    return inner && inner->type == DATA_TABLE ? inner : json;
-}
-
 static bool is_collection(const Data *json) {
     return data_get(unwrapped(json, "collection"), "item") != NULL;
 }
@@ -253,7 +247,8 @@ static void write_folder(Collection *collection, Script *list, Level level, Text
     }
 }
 
-static void write_collection(Collection *collection, const Data *json) {
+static void write_collection(Collection *collection) {
+    const Data *json = collection->json;
     Import *import = collection->import;
     const Data *info = data_get(json, "info");
     Text title = field_text(import, info, "name");
@@ -284,10 +279,10 @@ static void write_collection(Collection *collection, const Data *json) {
 static bool read_collection(Import *import, const Workspace *workspace, const ImportInput *input,
                             Buffer *error) {
     const Data *json = unwrapped(input->json, "collection");
-    Collection collection = {import, input, workspace};
+    Collection collection = {import, input, workspace, json};
     bool ok = survey_item(&collection, json, error);
     if (ok)
-        write_collection(&collection, json);
+        write_collection(&collection);
 
     survey_free(&collection.survey);
     definitions_free(&collection.variables);

@@ -4,6 +4,7 @@
 #include "import/credentials.h"
 #include "import/postman/javascript/syntax.h"
 #include "import/postman/translate/translate.h"
+#include "import/request.h"
 
 // A variable of Postman's that some file defines.
 typedef struct Definition {
@@ -28,6 +29,7 @@ typedef struct {
     Import *import;
     const ImportInput *input;
     const Workspace *workspace;
+    const Data *json;
     Survey survey;
     Definitions variables;
     Definitions used; // the names in `{{…}}`, which have no values here
@@ -47,9 +49,12 @@ typedef struct Level {
 Text field_text(Import *import, const Data *table, const char *key);
 // Empty unless it is an array.
 DataList field_list(const Data *table, const char *key);
+bool is_true(const Data *value);
 bool field_is_true(const Data *table, const char *key);
 // For a header, a parameter or a variable.
 bool is_disabled(const Data *entry);
+// Postman's API wraps a collection or an environment in one more object, under that key.
+const Data *unwrapped(const Data *json, const char *key);
 
 // scopes.c
 
@@ -76,4 +81,3 @@ void write_request(Collection *collection, const Level *request, bool keeps_resp
 
 // Writes an `import` for each module that the code uses, and adds those and what they need to the import.
 void modules_write_imports(Import *import, Script *out, Text code);
-bool is_dynamic_variable(Text name);

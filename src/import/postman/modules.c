@@ -53,12 +53,3 @@ void modules_write_imports(Import *import, Script *out, Text code) {
                         (int)prefix.length - 2, prefix.bytes);
     }
 }
-
-// The module is the one list of them.
-bool is_dynamic_variable(Text name) {
-    Buffer quoted = {0};
-    buffer_printf(&quoted, "\"%.*s\" ", TEXT_ARGUMENTS(name));
-    bool is_known = text_find((Text)SOURCE(random), buffer_text(&quoted)) != TEXT_NOT_FOUND;
-    buffer_free(&quoted);
-    return is_known;
-}

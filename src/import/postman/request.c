@@ -1,4 +1,4 @@
-// A request's URL, headers and settings, and the statement that sends it.
+// A request's headers and settings, and the statement that sends it.
 #include "import/postman/sending.h"
 
 #include <ctype.h>
@@ -9,8 +9,6 @@ Template sending_template(Sending *sending, Text text) {
     Arena *arena = &sending->import->arena;
     Template template = {0};
     for (Text before, name; next_variable(&text, &before, &name);) {
-        if (text_starts_with(name, TEXT("$random")) && !is_dynamic_variable(name))
-            sending->refusal = arena_printf(arena, "the variable `%.*s`", TEXT_ARGUMENTS(name));
         scopes_use(sending->collection, name);
         template_add_text(arena, &template, before);
         template_add_code(arena, &template, (Text){name.bytes - 2, name.length + 4});
@@ -33,7 +31,11 @@ static bool add_unfilled(Sending *sending, Buffer *out, Template template) {
         else
             template_add_text(arena, &written, piece.text);
     }
-    buffer_add_template(out, written, true);
+    // A credential that stands alone is a string already.
+    if (written.count == 1 && written.pieces[0].is_code)
+        buffer_add_template_value(out, written);
+    else
+        buffer_add_template(out, written, true);
     return has_variables;
 }
 
@@ -52,6 +54,12 @@ const char *sending_code(Sending *sending, Template template) {
     return filled_by(sending, "pm::fill", false, template);
 }
 
+const char *sending_unfilled(Sending *sending, Template template) {
+    Buffer literal = {0};
+    add_unfilled(sending, &literal, template);
+    return code_of_buffer(sending->import, &literal);
+}
+
 const char *sending_text(Sending *sending, Text text) {
     return sending_code(sending, sending_template(sending, text));
 }
@@ -65,134 +73,14 @@ const Data *sending_behaviour(const Sending *sending, const char *name) {
     return NULL;
 }
 
-// The URL
-
-void buffer_add_query_text(Buffer *query, Text text, bool is_name) {
-    for (Text name = TEXT(""); name.bytes;) {
-        Text before;
-        if (!next_variable(&text, &before, &name)) {
-            before = text;
-            name.bytes = NULL;
-        }
-        for (size_t index = 0; index < before.length; index++) {
-            char byte = before.bytes[index];
-            if (byte == '&' || byte == '#' || (byte == '=' && is_name))
-                buffer_printf(query, "%%%02X", byte);
-            else
-                buffer_add_byte(query, byte);
-        }
-        if (name.bytes)
-            buffer_printf(query, "{{%.*s}}", TEXT_ARGUMENTS(name));
-    }
-}
-
-// `:id`, or `:id.json`, takes the value of the URL's variable if that is not empty.
-static void add_segment(Sending *sending, Buffer *out, Text segment, const Table *variables) {
-    size_t end = text_find(segment, TEXT("."));
-    const Data *variable =
-        text_starts_with(segment, TEXT(":")) ? table_get(variables, text_slice(segment, 1, end)) : NULL;
-    Text value = field_text(sending->import, variable, "value");
-    buffer_add_byte(out, '/');
-    buffer_add(out, value);
-    buffer_add(out, value.length > 0 ? text_slice(segment, end, SIZE_MAX) : segment);
-}
-
-static void add_path(Sending *sending, Buffer *out, const Data *url) {
-    Table variables = {0};
-    DataList entries = field_list(url, "variable");
-    for (size_t index = 0; index < entries.count; index++) {
-        const Data *entry = &entries.items[index];
-        Text name = field_text(sending->import, entry, data_get(entry, "key") ? "key" : "id");
-        out->failed |= !table_put(&variables, name, (void *)entry);
-    }
-
-    Text written = field_text(sending->import, url, "path");
-    Text rest = text_slice(written, text_starts_with(written, TEXT("/")), SIZE_MAX);
-    for (Text segment; written.length > 0 && text_split(&rest, '/', &segment);)
-        add_segment(sending, out, segment, &variables);
-
-    DataList segments = field_list(url, "path");
-    for (size_t index = 0; index < segments.count; index++) {
-        const Data *segment = &segments.items[index];
-        add_segment(sending, out,
-                    segment->type == DATA_STRING ? segment->text
-                                                 : field_text(sending->import, segment, "value"),
-                    &variables);
-    }
-    table_free(&variables);
-}
-
-static void add_query(Sending *sending, Buffer *out, const Data *url) {
-    char separator = '?';
-    DataList fields = field_list(url, "query");
-    for (size_t index = 0; index < fields.count; index++) {
-        const Data *field = &fields.items[index], *value = data_get(field, "value");
-        if (is_disabled(field))
-            continue;
-        buffer_add_byte(out, separator);
-        separator = '&';
-        buffer_add_query_text(out, field_text(sending->import, field, "key"), true);
-        if (value && value->type != DATA_NULL)
-            buffer_add_byte(out, '=');
-        buffer_add_query_text(out, field_text(sending->import, field, "value"), false);
-    }
-}
-
-// Postman goes by the parts, where there are any, and not by `raw`.
-static void add_url_of_parts(Sending *sending, Buffer *out, const Data *url) {
-    Import *import = sending->import;
-    Text protocol = field_text(import, url, "protocol"), port = field_text(import, url, "port");
-    if (protocol.length > 0)
-        buffer_printf(out, "%.*s://", TEXT_ARGUMENTS(protocol));
-    const Data *login = data_get(url, "auth");
-    if (data_get(login, "user"))
-        buffer_printf(out, "%s:%s@", field_text(import, login, "user").bytes,
-                      field_text(import, login, "password").bytes);
-
-    DataList labels = data_as_list(data_get(url, "host"));
-    for (size_t index = 0; index < labels.count; index++) {
-        buffer_add_string(out, index > 0 ? "." : "");
-        if (labels.items[index].type == DATA_STRING)
-            buffer_add(out, labels.items[index].text);
-    }
-    if (port.length > 0)
-        buffer_printf(out, ":%.*s", TEXT_ARGUMENTS(port));
-    add_path(sending, out, url);
-    add_query(sending, out, url);
-}
-
-static Template url_of(Sending *sending) {
-    const Data *url =
-        sending->request->type == DATA_STRING ? sending->request : data_get(sending->request, "url");
-    Buffer text = {0};
-    if (url && url->type == DATA_STRING)
-        buffer_add(&text, text_trim(url->text));
-    else if (data_get(url, "host"))
-        add_url_of_parts(sending, &text, url);
-    else
-        buffer_add(&text, field_text(sending->import, url, "raw"));
-    if (text.length == 0)
-        sending->refusal = "a request with no URL";
-
-    if (sending->query.length > 0) {
-        buffer_truncate(&text,
-                        text_slice(buffer_text(&text), 0, text_find(buffer_text(&text), TEXT("#"))).length);
-        buffer_add_byte(&text, strchr(buffer_string(&text), '?') ? '&' : '?');
-        buffer_add(&text, buffer_text(&sending->query));
-    }
-    Template whole = hide_in_text(sending->import,
-                                  sending_template(sending, text_of(code_of_buffer(sending->import, &text))));
-    template_add_template(&sending->import->arena, &whole, sending->query_value);
-    return whole;
-}
-
 static const char *url_code(Sending *sending) {
-    Template url = url_of(sending);
+    Template url = sending_url(sending);
     Text start = url.count > 0 ? url.pieces[0].text : TEXT("");
     bool has_scheme = text_starts_with(start, TEXT("http://")) || text_starts_with(start, TEXT("https://"));
     // The jar is asked about the URL that `pm::url` keeps.
-    bool reads_jar = sending->collection->survey.reads_cookies || sending_has_header(sending, "cookie");
-    return filled_by(sending, "pm::url", !has_scheme || reads_jar, url);
+    bool reads_jar = sending->collection->survey.reads_cookies || sending_header(sending, "cookie").bytes;
+    return filled_by(sending, "pm::url",
+                     !has_scheme || reads_jar || sending->collection->survey.changes_requests, url);
 }
 
 // Headers
@@ -232,13 +120,13 @@ static bool next_header(Sending *sending, Headers *rest, Field *header) {
     return false;
 }
 
-bool sending_has_header(Sending *sending, const char *name) {
+Text sending_header(Sending *sending, const char *name) {
     Headers rest = headers_of(sending);
     for (Field header; next_header(sending, &rest, &header);) {
         if (text_equals_ignoring_case(header.name, text_of(name)))
-            return true;
+            return header.value;
     }
-    return false;
+    return (Text){0};
 }
 
 static Template header_value(Sending *sending, Field header) {
@@ -248,7 +136,9 @@ static Template header_value(Sending *sending, Field header) {
 static void add_headers(Sending *sending) {
     Headers rest = headers_of(sending);
     for (Field header; next_header(sending, &rest, &header);) {
-        if (text_equals_ignoring_case(header.name, sending->replaced_header) ||
+        bool is_type = text_equals_ignoring_case(header.name, TEXT("content-type"));
+        if ((is_type && form_replaces_type(sending)) ||
+            text_equals_ignoring_case(header.name, sending->replaced_header) ||
             text_equals_ignoring_case(header.name, TEXT("content-length")))
             continue;
         const char *name = sending_text(sending, header.name),
@@ -258,28 +148,35 @@ static void add_headers(Sending *sending) {
         else
             script_line(&sending->chain, ".header(%s, %s)", name, value);
     }
+
+    static const char *const defaults[] = {"accept", "accept-encoding", "user-agent"};
+    const Data *suppressed = sending_behaviour(sending, "disabledSystemHeaders");
+    for (size_t index = 0; index < COUNT_OF(defaults); index++) {
+        if (field_is_true(suppressed, defaults[index]) && !sending_header(sending, defaults[index]).bytes)
+            script_line(&sending->chain, ".header(\"%s\", ())", defaults[index]);
+    }
 }
 
 // The whole
 
-static bool is_set_to(const Data *setting, bool value) {
-    return setting && setting->type == DATA_BOOL && setting->boolean == value;
+static bool is_false(const Data *setting) {
+    return setting && setting->type == DATA_BOOL && !setting->boolean;
 }
 
 static void add_settings(Sending *sending) {
     const Data *most_redirects = sending_behaviour(sending, "maxRedirects");
-    if (is_set_to(sending_behaviour(sending, "followRedirects"), false))
+    if (is_false(sending_behaviour(sending, "followRedirects")))
         buffer_add_string(&sending->settings, ", follow_redirects: false");
     if (most_redirects && most_redirects->type == DATA_INTEGER && most_redirects->integer >= 0)
         buffer_printf(&sending->settings, ", max_redirects: %lld", (long long)most_redirects->integer);
-    if (is_set_to(sending_behaviour(sending, "strictSSL"), false))
+    if (is_false(sending_behaviour(sending, "strictSSL")))
         buffer_add_string(&sending->settings, ", insecure: true");
     if (sending->settings.length > 0)
         script_line(&sending->chain, ".config(#{%s })", sending->settings.bytes + 1);
 
-    if (is_set_to(sending_behaviour(sending, "disableCookies"), true))
+    if (is_true(sending_behaviour(sending, "disableCookies")))
         sending->refusal = "the setting `disableCookies`";
-    if (is_set_to(sending_behaviour(sending, "followOriginalHttpMethod"), true))
+    if (is_true(sending_behaviour(sending, "followOriginalHttpMethod")))
         sending->refusal = "the setting `followOriginalHttpMethod`";
 }
 
@@ -297,13 +194,20 @@ static Sending start_sending(Collection *collection, const Level *level) {
     return sending;
 }
 
-static void add_first_builder(Sending *sending, Buffer *out, const char *url) {
-    if (word_among(sending->method, "GET POST PUT PATCH DELETE HEAD OPTIONS")) {
-        buffer_add(out, arena_lower_case(&sending->import->arena, sending->method));
-        buffer_printf(out, "(%s)", url);
-    } else {
-        buffer_printf(out, "request(%s, %s)", sending_text(sending, sending->method), url);
+static void end_sending(Sending *sending) {
+    Buffer *buffers[] = {&sending->chain.text, &sending->settings, &sending->query};
+    for (size_t index = 0; index < COUNT_OF(buffers); index++) {
+        sending->import->arena.failed |= buffers[index]->failed;
+        buffer_free(buffers[index]);
     }
+}
+
+static const char *first_builder(Sending *sending, const char *url) {
+    Import *import = sending->import;
+    if (!word_among(sending->method, "GET POST PUT PATCH DELETE HEAD OPTIONS"))
+        return code_printf(import, "request(%s, %s)", sending_text(sending, sending->method), url);
+    Text function = arena_lower_case(&import->arena, sending->method);
+    return code_printf(import, "%.*s(%s)", TEXT_ARGUMENTS(function), url);
 }
 
 void write_request(Collection *collection, const Level *request, bool keeps_response) {
@@ -313,14 +217,13 @@ void write_request(Collection *collection, const Level *request, bool keeps_resp
     add_body(&sending);
     add_settings(&sending);
 
-    Buffer first = {0};
     const char *url = url_code(&sending);
     // Rhai works out a chain's arguments before its start, and `pm::with_jar` must come after `pm::url`.
-    if (sending_has_header(&sending, "cookie")) {
+    if (sending_header(&sending, "cookie").bytes) {
         script_line(&collection->functions, "let _url = %s;", url);
         url = "_url";
     }
-    add_first_builder(&sending, &first, url);
+    const char *first = first_builder(&sending, url);
 
     Script *out = &collection->functions;
     if (sending.refusal)
@@ -330,30 +233,21 @@ void write_request(Collection *collection, const Level *request, bool keeps_resp
     bool is_changed = collection->survey.changes_requests;
     script_indent(out);
     buffer_printf(&out->text, "%s%s%s", keeps_response ? "let res = " : "",
-                  is_changed ? "pm::send_changed(" : "", buffer_string(&first));
+                  is_changed ? "pm::send_changed(" : "", first);
     if (sending.chain.text.length > 0) {
         buffer_printf(&out->text, "\n%s", buffer_string(&sending.chain.text));
         buffer_add_repeated(&out->text, ' ', (size_t)(out->depth + !is_changed) * SCRIPT_INDENT);
     }
     buffer_add_string(&out->text, is_changed ? ");\n" : ".send();\n");
-
-    Buffer *buffers[] = {&first, &sending.chain.text, &sending.settings, &sending.query};
-    for (size_t index = 0; index < COUNT_OF(buffers); index++) {
-        out->text.failed |= buffers[index]->failed;
-        buffer_free(buffers[index]);
-    }
+    end_sending(&sending);
 }
 
 void write_description(Collection *collection, const Level *request) {
     Sending sending = start_sending(collection, request);
     Script *out = &collection->functions;
     script_open(out, "pm::describe(#{");
-    script_line(out, "method: %s,",
-                filled_by(&sending, "", false, template_of_text(&sending.import->arena, sending.method)));
-    script_indent(out);
-    buffer_add_string(&out->text, "url: ");
-    add_unfilled(&sending, &out->text, url_of(&sending));
-    buffer_add_string(&out->text, ",\n");
+    script_line(out, "method: %s,", code_of_text(sending.import, sending.method));
+    script_line(out, "url: %s,", sending_unfilled(&sending, sending_url(&sending)));
 
     script_indent(out);
     buffer_add_string(&out->text, "headers: [");
@@ -368,14 +262,10 @@ void write_description(Collection *collection, const Level *request) {
     }
     buffer_add_string(&out->text, "],\n");
 
-    Text body = raw_body(&sending);
-    if (body.bytes) {
-        script_indent(out);
-        buffer_add_string(&out->text, "body: ");
-        add_unfilled(&sending, &out->text, hide_in_text(sending.import, sending_template(&sending, body)));
-        buffer_add_string(&out->text, ",\n");
-    } else if (field_text(sending.import, data_get(sending.request, "body"), "mode").length > 0) {
-        script_line(out, "has_form: true,");
-    }
+    describe_body(&sending, out);
+    add_auth(&sending);
+    if (sending.replaced_header.length > 0)
+        script_line(out, "auth_header: %s,", code_of_text(sending.import, sending.replaced_header));
     script_close(out, "});");
+    end_sending(&sending);
 }

@@ -53,7 +53,7 @@ static Data typed_value(Import *import, const Data *entry) {
 static void set_variable(Import *import, ImportScope *scope, Definitions *definitions, const Data *entry,
                          const char *identifier) {
     Data value = typed_value(import, entry);
-    bool is_secret = text_is(field_text(import, entry, "type"), "secret");
+    bool is_secret = text_is(field_text(import, entry, "type"), "secret") || field_is_true(entry, "secret");
     import_set_variable(import, scope, identifier, value, is_secret);
     define(import, definitions, (Definition){name_of(import, entry), data_get(entry, "value"), identifier});
 }
@@ -63,8 +63,7 @@ static bool counts(Import *import, const Data *entry) {
 }
 
 void scopes_read_file(Workspace *workspace, Import *import, const ImportInput *input) {
-    const Data *json =
-        data_get(input->json, "environment") ? data_get(input->json, "environment") : input->json;
+    const Data *json = unwrapped(input->json, "environment");
     bool is_globals = text_is(field_text(import, json, "_postman_variable_scope"), "globals");
     Text title = field_text(import, json, "name");
     ImportScope *scope =
@@ -85,8 +84,7 @@ void scopes_read_file(Workspace *workspace, Import *import, const ImportInput *i
 
 void scopes_read_collection(Collection *collection) {
     Import *import = collection->import;
-    const Data *json = data_get(collection->input->json, "collection");
-    DataList entries = field_list(json ? json : collection->input->json, "variable");
+    DataList entries = field_list(collection->json, "variable");
     // Of two with one name, the last counts.
     Table last = {0};
     for (size_t index = 0; index < entries.count; index++) {
@@ -193,8 +191,7 @@ static void write_definitions(Script *out, const char *function, const Definitio
 
 static void write_types(Collection *collection, Script *out, Script *members) {
     Import *import = collection->import;
-    const Data *json = data_get(collection->input->json, "collection");
-    DataList entries = field_list(json ? json : collection->input->json, "variable");
+    DataList entries = field_list(collection->json, "variable");
     Table written = {0};
     for (size_t index = 0; index < entries.count; index++) {
         Text name = name_of(import, &entries.items[index]),
@@ -204,9 +201,8 @@ static void write_types(Collection *collection, Script *out, Script *members) {
         bool is_typed = text_is(type, "string") || text_is(type, "number") || text_is(type, "boolean");
         if (!is_set || !is_typed || is_disabled(&entries.items[index]) || table_get(&written, name))
             continue;
-        const char *quoted = arena_printf(&import->arena, "\"%.*s\"", TEXT_ARGUMENTS(type));
         import->arena.failed |= !table_put(&written, name, &written);
-        write_member(members, name, quoted ? quoted : "");
+        write_member(members, name, code_of_text(import, type));
     }
     table_free(&written);
     write_call(out, "pm::collection.keep_types", members);

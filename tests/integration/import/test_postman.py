@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 import pytest
 
@@ -55,6 +56,35 @@ def test_every_construct_has_the_verdict_that_newman_gave(project):
             assert [reason for reason in failures.values() if "not imported" in reason] == []
 
 
+def spellings():
+    """A pattern for each row of the translator's tables, which a script that uses the row matches."""
+    folder = postman.CASES.parents[3] / "src/import/postman/translate"
+    rows = re.findall(r'^    (?:{|SETTER\()"([^"]+)"(?!.*MANY, 0})', (folder / "library.c").read_text(), re.MULTILINE)
+    for row in rows:
+        if row.startswith("require "):
+            yield re.escape(f'require("{row[8:]}")')
+        elif row.startswith("@lodash."):
+            yield re.escape("_" + row[7:].rstrip(")"))
+        elif not re.fullmatch(r"(new )?@\w+(\(\))?", row):
+            yield re.escape(re.sub(r"^(@\w+|CryptoJS)", "", row).rstrip(")"))
+    for words in re.findall(r'^    {"([^"]+)"', (folder / "assertions.c").read_text(), re.MULTILINE):
+        yield from (rf"\.{word}\b" for word in words.split())
+
+
+def test_every_row_of_the_tables_is_in_a_case_that_tells_right_from_wrong():
+    telling = "\n".join(case.source for case in postman.read_cases() if len(set(case.verdicts)) == 2)
+    patterns = list(spellings())
+    assert len(patterns) > 400
+    assert [pattern for pattern in patterns if not re.search(pattern, telling)] == []
+
+
+def test_a_helper_on_the_prototype_reaches_later_scripts(project):
+    helper = event("prerequest", "Object.prototype.twice = n => n * 2;")
+    write(project, request("one", "pm.expect(twice(2)).to.eql(5);"), event=[helper])
+    assert gaps(project, code=0) == []
+    assert "expected 4 to deep equal 5" in failure(project)
+
+
 def test_the_run_goes_on_past_a_failure_and_names_each(project):
     first = (
         "pm.test('is ok', () => pm.response.to.be.ok);\npm.test('has n', () => pm.expect(1).to.be.above(2));"
@@ -98,6 +128,10 @@ def test_the_run_goes_on_past_a_failure_and_names_each(project):
             "const a = [], f = x => x, c = f(a); a.pop();",
             "a second name for `a`, which is changed afterwards",
         ),
+        ("const a = 1; a = 2;", "a change to the constant `a`"),
+        ("for (const i = 0; i < 2; i++) {}", "a change to the constant `i`"),
+        ("pm.test('t', () => pm.expect(a).to.not.be.ok); const a = 1;", "`a` before its declaration"),
+        ("const m = {}; (m.a = m.a || []).push(1);", "`push` on the value of an assignment"),
         ("while (/a/g.exec('a')) {}", "a loop over the matches of `exec`"),
     ],
     ids=lambda value: value[:30],
@@ -116,6 +150,12 @@ def test_an_unknown_kind_of_authorization_fails(project):
     assert [gap["reason"] for gap in gaps(project)] == ["authorization of the type `ntlm`"]
     assert "not imported" in failure(project)
     assert project.server.paths() == []
+
+
+def test_a_path_that_would_be_sent_otherwise_fails(project):
+    write(project, request("one", path="/files/../secret"))
+    assert [gap["reason"] for gap in gaps(project)] == ["a path with `/../`, which Postman sends as it is"]
+    assert "not imported" in failure(project)
 
 
 def test_credentials_go_to_dotenv_alone(project):

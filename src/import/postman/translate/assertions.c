@@ -75,7 +75,7 @@ static const Word value_words[] = {
 };
 
 static const Word response_words[] = {
-    {"status statusCode statusReason", "have", "status", 1, 1},
+    {"status statusCode statusReason", "have", NULL, 1, 1},
     {"info success redirection clientError serverError error", "be", NULL, BARE},
     {"ok", "have", "status", BARE, .status = 200},
     {"accepted", "have", "status", BARE, .status = 202},
@@ -91,6 +91,9 @@ static const Word response_words[] = {
     {"body", "have", NULL, 0, 1},
     {"json", "have", "jsonBody", BARE},
     {"jsonBody", "have", NULL, 0, 2},
+    {"property", "have", NULL, 1, 2},
+    {"exist", "", NULL, BARE},
+    {"null undefined", "be", NULL, BARE},
     {"jsonSchema", "have", NULL, 1, 1},
     {0},
 };
@@ -123,9 +126,9 @@ static JsNode *find_start(Translator *translator, JsNode *node) {
     return NULL;
 }
 
-static const Word *find_word(const Word *words, const JsNode *member) {
+static const Word *find_word(const Word *words, Text spelling, bool takes_brackets) {
     for (const Word *word = words; word->spellings; word++) {
-        if (word_among(js_key(member), word->spellings) && is_called(member) == (word->least != BARE))
+        if (word_among(spelling, word->spellings) && takes_brackets == (word->least != BARE))
             return word;
     }
     return NULL;
@@ -228,15 +231,21 @@ static void name_subject(Chain *chain) {
     chain->subject = "_subject";
 }
 
-// `last` is the word, or its call.
+// `message` may be NULL.
+static const char *with_message(Translator *translator, JsNode *message, const char *statements) {
+    if (!message)
+        return statements;
+    return text_printf(translator, "chai::explain(%s, || %s);\n", translate_value(translator, message).text,
+                       braced(translator, statements));
+}
+
 static void add_assertion(Chain *chain, const Word *word, const JsNode *member, const JsNode *end) {
     Translator *translator = chain->translator;
     Text spelling = js_key(member);
     const JsNode *last = word->least == BARE ? member : member->parent;
     JsNode *first = word->least == BARE ? NULL : member->next;
     int count = word->least == BARE ? 0 : (int)(last->count < MANY ? last->count - 1 : MANY - 1);
-    bool has_options = count > word->most && (chain->words == response_words ||
-                                              word_among(spelling, "jsonSchema throw throws Throw"));
+    bool has_options = count > word->most && word_among(spelling, "jsonSchema throw throws Throw");
     if (count < word->least || has_options) {
         refuse(translator, "`%.*s` with %d arguments", TEXT_ARGUMENTS(spelling), count);
         return;
@@ -252,12 +261,13 @@ static void add_assertion(Chain *chain, const Word *word, const JsNode *member, 
     const char *own = own_assertion(chain, word, spelling, first);
     if (own && word_among(spelling, "true false"))
         arguments = text_printf(translator, ", %.*s", TEXT_ARGUMENTS(spelling));
-    if (own)
-        buffer_printf(&chain->statements, "%s(%s%s);\n", own, chain->subject, arguments);
-    else
-        buffer_printf(&chain->statements, "%s::expect(%s, %s%s);\n",
-                      chain->words == response_words ? "pm" : "chai", chain->subject,
-                      sentence_of(chain, word, spelling), arguments);
+    const char *statement = own ? text_printf(translator, "%s(%s%s);\n", own, chain->subject, arguments)
+                                : text_printf(translator, "%s::expect(%s, %s%s);\n",
+                                              chain->words == response_words ? "pm" : "chai", chain->subject,
+                                              sentence_of(chain, word, spelling), arguments);
+    bool has_message = count > word->most && word->least != BARE;
+    JsNode *message = has_message ? js_child(last, (size_t)word->most + 1) : NULL;
+    buffer_add_string(&chain->statements, with_message(translator, message, statement));
 
     if (word_among(spelling, "include includes contain contains"))
         chain->flags |= FLAG_INCLUDE;
@@ -265,6 +275,8 @@ static void add_assertion(Chain *chain, const Word *word, const JsNode *member, 
         chain->flags |= FLAG_LENGTH;
     else if (goes_on && word_among(spelling, "throw throws Throw"))
         refuse(translator, "an assertion on what was thrown");
+    else if (goes_on && text_is(spelling, "property") && chain->words == response_words)
+        refuse(translator, "an assertion on a property of the response");
 
     // What follows `property` is about the property.
     if (goes_on && word->word && strcmp(word->word, "property") == 0) {
@@ -290,9 +302,9 @@ static void read_word(Chain *chain, const JsNode *member, const JsNode *end) {
         }
     }
 
-    const Word *word = find_word(chain->words, member);
+    const Word *word = find_word(chain->words, spelling, is_called(member));
     // `.to.be.string` names an assertion and never calls it, so it passes.
-    bool is_idle = member == end && chain->words == value_words && word_among(spelling, "string equal eql");
+    bool is_idle = member == end && find_word(chain->words, spelling, true);
     if (word)
         add_assertion(chain, word, member, end);
     else if (!is_idle)
@@ -321,9 +333,14 @@ static void find_subject(Chain *chain, JsNode *start, const JsNode *end) {
         chain->words = response_words;
         chain->subject = translate_row(translator, &(LibraryRow){.code = "$0"}, reference, NULL).text;
     } else if (subject) {
+        // `throw` catches what a function throws.
+        bool was_tried = translator->around.is_tried;
+        translator->around.is_tried |= subject->kind == JS_FUNCTION;
         Code code = expects_absence(start, end) ? translate_probe(translator, subject)
                                                 : translate_value(translator, subject);
-        if (code.type >= TYPE_SET)
+        translator->around.is_tried = was_tried;
+        // In `pm.expect(pm.response.to.be.ok);` the subject is all that is checked.
+        if (code.type >= TYPE_SET && start != end)
             refuse(translator, "an assertion on a set, or on an object of Postman's");
         chain->subject_node = subject;
         chain->subject = code.text;
@@ -349,9 +366,5 @@ const char *translate_assertion(Translator *translator, JsNode *node) {
         buffer_printf(&chain.statements, "let _unchecked = %s;\n", chain.subject);
 
     const char *statements = keep_text(translator, &chain.statements);
-    JsNode *message = start->kind == JS_CALL ? js_child(start, 2) : NULL;
-    if (!message)
-        return statements;
-    return text_printf(translator, "chai::explain(%s, || %s);\n", translate_value(translator, message).text,
-                       braced(translator, statements));
+    return with_message(translator, start->kind == JS_CALL ? js_child(start, 2) : NULL, statements);
 }

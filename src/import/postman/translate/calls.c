@@ -9,6 +9,10 @@ bool is_namespace(Reference reference) {
     return reference.path && !library_row(reference.path, 0) && library_has_below(reference.path);
 }
 
+bool is_missing_response(const Translator *translator, Reference reference) {
+    return !translator->script.has_response && reference.subject && strcmp(reference.subject, "res") == 0;
+}
+
 static Reference extend(Translator *translator, const char *prefix, char separator, Text key,
                         const char *subject) {
     // What a script spells cannot be the name of a family, or of a call.
@@ -67,6 +71,8 @@ static Reference follow(Translator *translator, const JsNode *node, int steps) {
     Reference owner = follow(translator, node->first, steps - 1);
     if (!owner.path)
         return none;
+    if (node->is_optional && is_missing_response(translator, owner))
+        return none;
     if (node->kind == JS_MEMBER)
         return extend(translator, owner.path, '.', js_key(node), owner.subject);
     if (strcmp(owner.path, "@Ajv") == 0 && has_harmless_options(node->first->next))
@@ -114,6 +120,16 @@ static const char *translate_reply(Translator *translator, JsNode *callback) {
     return translate_callback(translator, callback, 2, 2, RETURN_NOTHING).text;
 }
 
+// The second argument of `pm.test`, which need be no function at all.
+static const char *translate_test_body(Translator *translator, JsNode *body) {
+    if (body->kind != JS_FUNCTION)
+        return text_printf(translator, "pm::body_of(%s)", translate_value(translator, body).text);
+    if (body->first->count == 0)
+        return translate_callback(translator, body, 0, 0, RETURN_NOTHING).text;
+    return text_printf(translator, "pm::with_done(%s)",
+                       translate_callback(translator, body, 1, 1, RETURN_NOTHING).text);
+}
+
 static const char *expand_argument(Translator *translator, Text word, JsNode *node, const JsNode *first) {
     static const struct {
         const char *word;
@@ -140,6 +156,8 @@ static const char *expand_argument(Translator *translator, Text word, JsNode *no
                                       callbacks[index].returns)
                 .text;
     }
+    if (text_is(word, "body"))
+        return translate_test_body(translator, node);
     if (text_is(word, "probe"))
         return translate_probe(translator, node).text;
     if (text_is(word, "stored") && first->kind == JS_STRING)
@@ -183,9 +201,10 @@ Code expand(Translator *translator, const char *pattern, Code subject, JsNode *a
 
 Code translate_row(Translator *translator, const LibraryRow *row, Reference reference, JsNode *arguments) {
     const char *subject = reference.subject ? reference.subject : "";
-    bool reads_response =
-        strcmp(subject, "res") == 0 || strstr(row->code, "res.") || strstr(row->code, "(res");
-    if (reads_response && !translator->script.has_response)
+    bool reads_response = strstr(row->code, "res.") || strstr(row->code, "(res");
+    if (is_missing_response(translator, reference))
+        subject = "pm::no_response()";
+    else if (reads_response && !translator->script.has_response)
         return refuse(translator, "the response, in a script that runs before the request");
 
     Code code = expand(translator, row->code, (Code){subject}, arguments);
@@ -231,10 +250,6 @@ static Code call_closure(Translator *translator, JsNode *call) {
     return (Code){keep_text(translator, &code)};
 }
 
-static bool is_optional(const JsNode *node) {
-    return node->is_optional;
-}
-
 static Code call_method(Translator *translator, JsNode *call) {
     JsNode *callee = call->first;
     Text name = js_key(callee);
@@ -249,16 +264,9 @@ static Code call_method(Translator *translator, JsNode *call) {
     const LibraryRow *row = library_row(path, call->count - 1);
     if (!row)
         return refuse_node(translator, call);
-    if (!callee->is_optional) {
-        Code code = expand(translator, row->code, receiver, callee->next);
-        code.type = row->type;
-        return code;
-    }
-
-    const char *code = expand(translator, row->code, (Code){"_value"}, callee->next).text;
-    const char *statements =
-        text_printf(translator, "let _value = %s;\nif !js::is_nothing(_value) { %s }", receiver.text, code);
-    return (Code){braced(translator, statements), .is_loose = true};
+    Code code = expand(translator, row->code, receiver, callee->next);
+    code.type = row->type;
+    return code;
 }
 
 Code translate_call(Translator *translator, JsNode *call) {
@@ -276,9 +284,7 @@ Code translate_call(Translator *translator, JsNode *call) {
 
     bool is_of_sandbox = callee->kind == JS_MEMBER ? is_namespace(reference_of(translator, callee->first))
                                                    : reference.path != NULL;
-    bool skips_unseen = call->is_optional || (!callee->is_optional && callee->kind == JS_MEMBER &&
-                                              is_pure(callee) && has_node(callee, is_optional, false));
-    if (call->kind == JS_NEW || is_of_sandbox || skips_unseen)
+    if (call->kind == JS_NEW || is_of_sandbox)
         return refuse_node(translator, call);
 
     Text name = js_key(callee);

@@ -58,7 +58,8 @@ static const char *write_place(Translator *translator, JsNode *place, Code value
                 text_printf(translator, "js::put(js::globals.get(%s), [%s], %s)", name, keys, value.text);
         return text_printf(translator, "js::globals.set(%s, %s);\n", name, value.text);
     }
-    if (!path.is_plain)
+    // `js::put` keeps the order in which keys are added.
+    if (!path.is_plain || (keys[0] && !changes_value && translator->keeps_key_order))
         return text_printf(translator, "%s = js::put(%s, [%s], %s);\n", name, name, keys, value.text);
     if (method)
         return text_printf(translator, "%s%s%s;\n", name, access, method);
@@ -78,6 +79,13 @@ static bool is_old_test(Translator *translator, const JsNode *place) {
 
 static const char *translate_assignment(Translator *translator, JsNode *node) {
     JsNode *place = node->first;
+    if (place->kind == JS_NAME && js_is(place->variable->declaration, JS_DECLARATION, "const"))
+        return refuse(translator, "a change to the constant `%.*s`", TEXT_ARGUMENTS(place->text)).text;
+
+    const char *path = place->kind == JS_MEMBER ? reference_of(translator, place).path : NULL;
+    if (path && strcmp(path, "pm.request.body.raw") == 0 && text_is(node->text, "="))
+        return text_printf(translator, "pm::set_raw_body(%s);\n",
+                           translate_value(translator, node->last).text);
     if (is_old_test(translator, place) && text_is(node->text, "=")) {
         const char *name = translate_value(translator, place->last).text;
         return text_printf(translator, "pm::tests.set(%s, %s);\n", name,
@@ -195,6 +203,8 @@ static bool may_be_held(Translator *translator, const JsNode *value) {
 
 static Code changer_as_value(Translator *translator, const LibraryChanger *changer, JsNode *call) {
     JsNode *receiver = call->first->first, *arguments = call->first->next;
+    if (receiver->kind == JS_ASSIGN)
+        return refuse(translator, "`%s` on the value of an assignment", changer->name);
     if (may_be_held(translator, receiver))
         return refuse(translator, "`%s` on what a call gives, which a variable may hold too", changer->name);
 

@@ -236,8 +236,22 @@ bool is_shared(const Translator *translator, const Variable *variable) {
     return !library_row(name, 0) && !(name[0] && library_has_below(name));
 }
 
+// Whether the name is read before its `let` or `const` has run, which is an error in JavaScript.
+static bool is_read_too_soon(const JsNode *name) {
+    const JsNode *declaration = name->variable->declaration;
+    if (!is_lexical(name->variable) || name->start >= declaration->start)
+        return false;
+    // The function of a `pm.test` runs where it stands.
+    const JsNode *home = enclosing_function(declaration), *function = enclosing_function(name);
+    while (function && function != home && text_is(js_key(function->parent->first), "test"))
+        function = enclosing_function(function);
+    return function == home;
+}
+
 static Code translate_name(Translator *translator, JsNode *node, bool is_probe) {
     Variable *variable = node->variable;
+    if (is_read_too_soon(node))
+        return refuse(translator, "`%.*s` before its declaration", TEXT_ARGUMENTS(node->text));
     if (variable->alias)
         return is_probe ? translate_probe(translator, variable->alias)
                         : translate_value(translator, variable->alias);
@@ -246,14 +260,6 @@ static Code translate_name(Translator *translator, JsNode *node, bool is_probe) 
     if (is_shared(translator, variable))
         return (Code){text_printf(translator, "js::globals.get(%s)", string_literal(translator, node->text))};
     return (Code){variable->identifier, variable->is_counter ? TYPE_INTEGER : variable->type};
-}
-
-static bool is_optional_chain(const JsNode *node) {
-    for (; node->kind == JS_MEMBER || node->kind == JS_CALL; node = node->first) {
-        if (node->is_optional)
-            return true;
-    }
-    return false;
 }
 
 // Whether a plain key is read from the node next, so that it is an error in both languages if it is missing.
@@ -267,7 +273,7 @@ static bool is_read_further(const JsNode *node) {
 
 static Code translate_member(Translator *translator, JsNode *node, bool is_probe) {
     Text key = js_key(node);
-    bool is_optional = is_optional_chain(node);
+    bool is_optional = node->is_optional;
     Code object =
         is_optional ? translate_probe(translator, node->first) : translate_value(translator, node->first);
     const char *owner = operand(translator, object);
@@ -301,18 +307,7 @@ static Code translate_member(Translator *translator, JsNode *node, bool is_probe
         (node->last->kind == JS_NUMBER || (node->last->variable && node->last->variable->is_counter));
     if (counts_up && !is_tolerant && is_read_further(node))
         return (Code){text_printf(translator, "%s[%s]", owner, index.text)};
-    const char *function = node->is_optional ? "get_optional" : "get";
-    if (is_optional && !node->is_optional) {
-        // `a?.b.c` skips `.c` only if `a` is missing, which is all that `a?.b` being missing can mean here.
-        if (!is_pure(node->first))
-            return refuse(translator, "`.` after `?.` on the result of a call");
-        const JsNode *tested = node->first;
-        while (!tested->is_optional)
-            tested = tested->first;
-        return (Code){text_printf(translator, "if !js::is_nothing(%s) { js::get(%s, %s) }",
-                                  translate_probe(translator, tested->first).text, object.text, index.text),
-                      .is_loose = true};
-    }
+    const char *function = is_optional ? "get_optional" : "get";
     return (Code){text_printf(translator, "js::%s(%s, %s)", function, object.text, index.text)};
 }
 
@@ -346,7 +341,43 @@ static Code translate_choice(Translator *translator, JsNode *node) {
         then.type == otherwise.type ? then.type : TYPE_ANY, .is_loose = true};
 }
 
+// The last `?.` in a chain of members and calls that has more of the chain to skip; else NULL.
+static JsNode *skipping_link(Translator *translator, JsNode *chain) {
+    for (JsNode *link = chain; link->kind == JS_MEMBER || link->kind == JS_CALL; link = link->first) {
+        bool is_in_brackets = link != chain && link->start != link->first->start;
+        if (is_in_brackets)
+            break;
+        bool skips = link->is_optional && (link != chain || link->kind == JS_CALL);
+        if (skips && !is_namespace(reference_of(translator, link->first)))
+            return link;
+    }
+    return NULL;
+}
+
+// `a?.b.c()` is `_value.b.c()`, if `a` is anything. The tree says so for as long as that is translated.
+static Code translate_optional_chain(Translator *translator, JsNode *chain, JsNode *link, bool is_probe) {
+    JsNode *tested = link->first;
+    Code value = translate_probe(translator, tested);
+
+    // As a parameter it cannot be changed, since it is only a copy.
+    Variable variable = {TEXT("?."), "_value", .scope = link, .is_parameter = true, .type = value.type};
+    JsNode name = {JS_NAME,        variable.name,        .start = link->start, .end = tested->end,
+                   .parent = link, .next = tested->next, .variable = &variable};
+    link->first = &name;
+    link->is_optional = false;
+    Code rest = is_probe ? translate_probe(translator, chain) : translate_value(translator, chain);
+    link->first = tested;
+    link->is_optional = true;
+
+    const char *statements =
+        text_printf(translator, "let _value = %s;\nif !js::is_nothing(_value) { %s }", value.text, rest.text);
+    return (Code){braced(translator, statements), .is_loose = true};
+}
+
 Code translate_probe(Translator *translator, JsNode *node) {
+    JsNode *link = skipping_link(translator, node);
+    if (link && node->kind == JS_MEMBER)
+        return translate_optional_chain(translator, node, link, true);
     if (!translator->arena.failed && (node->kind == JS_MEMBER || node->kind == JS_NAME))
         return translate_place(translator, node, true);
     return translate_value(translator, node);
@@ -358,6 +389,17 @@ Code translate_value(Translator *translator, JsNode *node) {
     Code changed = translate_change_as_value(translator, node);
     if (changed.text)
         return changed;
+
+    // An assertion that holds gives chai's object, which is truthy. A variable could go on with its chain.
+    bool is_kept = node->parent && (node->parent->kind == JS_DECLARATOR || node->parent->kind == JS_ASSIGN);
+    const char *assertions = is_kept ? NULL : translate_assertion(translator, node);
+    if (assertions)
+        return (Code){braced(translator, text_printf(translator, "%s#{}", assertions)), TYPE_OPAQUE,
+                      .is_loose = true};
+
+    JsNode *link = skipping_link(translator, node);
+    if (link)
+        return translate_optional_chain(translator, node, link, false);
 
     switch (node->kind) {
     case JS_EMPTY:

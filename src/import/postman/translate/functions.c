@@ -21,20 +21,26 @@ const char *bind_pattern(Translator *translator, JsNode *pattern, Code value) {
         return bind_name(translator, pattern, value);
 
     Buffer code = {0};
-    const char *whole = text_printf(translator, "_whole%u", pattern->height);
+    bool is_nested = pattern->parent->kind == JS_PROPERTY || pattern->parent->kind == JS_ARRAY ||
+                     pattern->parent->kind == JS_ASSIGN || pattern->parent->kind == JS_SPREAD;
+    const char *whole = is_nested ? text_printf(translator, "_part%u", pattern->height) : "_whole";
     buffer_printf(&code, pattern->kind == JS_ARRAY ? "let %s = js::items(%s);\n" : "let %s = %s;\n", whole,
                   value.text);
+    const char *rest = text_printf(translator, "js::merged([%s])", whole);
     size_t index = 0;
     for (JsNode *part = pattern->first; part; part = part->next, index++) {
         const char *member;
-        if (part->kind == JS_PROPERTY)
-            member = text_printf(translator, "js::get(%s, %s)", whole,
-                                 translate_value(translator, part->first).text);
-        else if (pattern->kind == JS_OBJECT)
-            member = refuse(translator, "`...` in an object that is taken apart").text;
-        else
+        if (part->kind == JS_PROPERTY) {
+            const char *key = translate_value(translator, part->first).text;
+            member = text_printf(translator, "js::get(%s, %s)", whole, key);
+            if (pattern->last->kind == JS_SPREAD)
+                rest = text_printf(translator, "js::without(%s, %s)", rest, key);
+        } else if (pattern->kind == JS_OBJECT) {
+            member = rest;
+        } else {
             member = text_printf(translator, part->kind == JS_SPREAD ? "js::slice(%s, %zu)" : "%s.get(%zu)",
                                  whole, index);
+        }
 
         JsNode *target = part->kind == JS_PROPERTY || part->kind == JS_SPREAD ? part->last : part;
         buffer_add_string(&code, bind_pattern(translator, target, (Code){member}));
@@ -66,8 +72,17 @@ static const char *translate_parameters(Translator *translator, Buffer *list, Js
     return keep_text(translator, &prologue);
 }
 
-static bool returns_value(const JsNode *node) {
-    return node->kind == JS_RETURN && node->first->kind != JS_EMPTY;
+// Whether Rhai may find a value in the statement. Declarations, assignments and assertions have none.
+static bool may_leave_value(const JsNode *node) {
+    if (node->kind == JS_RETURN)
+        return node->first->kind != JS_EMPTY;
+    if (node->kind != JS_EXPRESSION || node->first->kind != JS_CALL)
+        return false;
+
+    const JsNode *root = node->first;
+    while (root->kind == JS_CALL || root->kind == JS_MEMBER)
+        root = root->first;
+    return !word_among(root->text, "pm postman console") || text_is(js_key(node->first->first), "get");
 }
 
 static const char *translate_body(Translator *translator, JsNode *function, ReturnKind returns) {
@@ -82,7 +97,7 @@ static const char *translate_body(Translator *translator, JsNode *function, Retu
     const char *statements = translate_block(translator, body);
     // Rhai would return the value of the last statement.
     bool may_be_read =
-        returns == RETURN_TRUTH || (returns == RETURN_VALUE && has_node(body, returns_value, false));
+        returns == RETURN_TRUTH || (returns == RETURN_VALUE && has_node(body, may_leave_value, false));
     bool falls_off = may_be_read && (!body->last || body->last->kind != JS_RETURN);
     return text_printf(translator, "%s%s%s", hoisted, statements, falls_off ? "return;\n" : "");
 }
@@ -95,7 +110,11 @@ static const char *closure_body(Translator *translator, const char *statements, 
     if (is_one_line && returns != RETURN_NOTHING && !text_ends_with(line, TEXT(";")) &&
         !text_ends_with(line, TEXT("{}")))
         return text_printf(translator, "%.*s", TEXT_ARGUMENTS(line));
-    if (is_one_line && line.length <= LONGEST_INLINE_BODY && text_starts_with(line, TEXT("assert")) &&
+    bool is_assertion = text_starts_with(line, TEXT("assert")) ||
+                        text_starts_with(line, TEXT("chai::expect(")) ||
+                        text_starts_with(line, TEXT("pm::expect("));
+    // snag's own assertions give `true`, where the function gives nothing.
+    if (is_one_line && is_assertion && returns == RETURN_NOTHING && line.length <= LONGEST_INLINE_BODY &&
         text_ends_with(line, TEXT(");")))
         return text_printf(translator, "%.*s", (int)line.length - 1, line.bytes);
     return braced(translator, statements);
@@ -154,8 +173,7 @@ Code translate_callback(Translator *translator, JsNode *node, size_t least, size
     if (least == 1)
         drop_array_parameter(node);
     if (node->first->count > most)
-        return refuse(translator,
-                      most == 0 ? "a callback that takes `done`" : "a callback that takes the whole array");
+        return refuse(translator, "a callback with %zu parameters", node->first->count);
 
     Surroundings outer = translator->around;
     translator->around = (Surroundings){returns, .is_tried = outer.is_tried};

@@ -13,6 +13,7 @@
 //   $rest1    it and those after it, as an array  $action1   one with none, whose result is not used
 //   $stored2  a credential, if $1 says so         $reply2    one that takes an error and a response
 //   $logged1  $rest, but what cannot be translated is shown by its name
+//   $body2    the function of a test
 #pragma once
 
 #include "import/postman/translate/variables.h"

@@ -6,7 +6,9 @@ static bool is_loop(const JsNode *node) {
 }
 
 static bool defers(const JsNode *node) {
-    return js_is(node, JS_NAME, "setTimeout") || text_is(js_key(node), "sendRequest");
+    bool is_stored = node->kind == JS_FUNCTION &&
+                     (node->parent->kind != JS_CALL || text_is(js_key(node->parent->first), "push"));
+    return is_stored || js_is(node, JS_NAME, "setTimeout") || text_is(js_key(node), "sendRequest");
 }
 
 // A Rhai loop has one variable for all its turns, so a callback that runs later needs a copy.
@@ -144,10 +146,10 @@ static const char *range_of(Translator *translator, const JsNode *loop, JsNode *
     const JsNode *root = limit;
     while (js_key(root).length > 0)
         root = root->first;
-    if (start->last->number != 0 || !text_is(js_key(limit), "length") || root->kind != JS_NAME ||
-        !is_steady(root->variable, loop))
+    if (!text_is(js_key(limit), "length") || root->kind != JS_NAME || !is_steady(root->variable, loop))
         return NULL;
-    return text_printf(translator, "js::indexes(%s)", translate_value(translator, limit->first).text);
+    return text_printf(translator, "%.0f..js::count(%s)", start->last->number,
+                       translate_value(translator, limit->first).text);
 }
 
 static const char *translate_for(Translator *translator, JsNode *loop) {

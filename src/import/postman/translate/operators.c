@@ -34,6 +34,11 @@ static Code apply_bitwise(Translator *translator, Text symbol, Code left, Code r
                   TYPE_INTEGER};
 }
 
+static Code apply_logical(Translator *translator, Text symbol, Code left, Code right) {
+    const char *function = text_is(symbol, "||") ? "or" : text_is(symbol, "&&") ? "and" : "coalesce";
+    return (Code){text_printf(translator, "js::%s(%s, || %s)", function, left.text, right.text)};
+}
+
 // Rhai's `==` is false across types, as `===` is. But snag takes a number compared with a string for a slip.
 static bool is_plain_equality(Text symbol, Code left, Code right) {
     bool is_left_scalar = left.type >= TYPE_BOOL && left.type <= TYPE_STRING;
@@ -46,6 +51,8 @@ static bool is_plain_equality(Text symbol, Code left, Code right) {
 Code apply_operator(Translator *translator, Text symbol, Code left, Code right) {
     if (text_is(symbol, "+") && (left.type == TYPE_STRING || right.type == TYPE_STRING))
         return join_texts(translator, left, right);
+    if (word_among(symbol, "&& || ??"))
+        return apply_logical(translator, symbol, left, right);
     if (word_among(symbol, "& | ^ << >> >>>"))
         return apply_bitwise(translator, symbol, left, right);
 
@@ -82,6 +89,9 @@ Code translate_condition(Translator *translator, JsNode *node) {
         Code left = translate_condition(translator, node->first);
         return join_conditions(translator, node, left, translate_condition(translator, node->last));
     }
+    Reference reference = reference_of(translator, node);
+    if (is_namespace(reference))
+        return (Code){is_missing_response(translator, reference) ? "false" : "true", TYPE_BOOL};
     Code code = translate_probe(translator, node);
     if (code.type == TYPE_BOOL)
         return node->kind == JS_CHOICE ? (Code){operand(translator, code), TYPE_BOOL} : code;
@@ -89,12 +99,15 @@ Code translate_condition(Translator *translator, JsNode *node) {
 }
 
 static Code translate_logical(Translator *translator, JsNode *node) {
+    Reference reference = reference_of(translator, node->first);
+    if (text_is(node->text, "&&") && is_namespace(reference))
+        return is_missing_response(translator, reference) ? (Code){"()"}
+                                                          : translate_value(translator, node->last);
+
     Code left = translate_probe(translator, node->first), right = translate_value(translator, node->last);
     if (is_logical(node) && left.type == TYPE_BOOL && right.type == TYPE_BOOL)
         return join_conditions(translator, node, left, right);
-
-    const char *function = text_is(node->text, "||") ? "or" : text_is(node->text, "&&") ? "and" : "coalesce";
-    return (Code){text_printf(translator, "js::%s(%s, || %s)", function, left.text, right.text)};
+    return apply_operator(translator, node->text, left, right);
 }
 
 static bool is_absence(const JsNode *node) {
@@ -141,6 +154,10 @@ static bool is_nowhere(Translator *translator, const JsNode *node) {
 }
 
 static Code translate_type_of(Translator *translator, JsNode *operand_node) {
+    Reference reference = reference_of(translator, operand_node);
+    if (is_namespace(reference) && word_among(text_of(reference.path), "pm postman console @response @scope"))
+        return (Code){is_missing_response(translator, reference) ? "\"undefined\"" : "\"object\"",
+                      TYPE_STRING};
     if (is_nowhere(translator, operand_node))
         return (Code){"\"undefined\"", TYPE_STRING};
     if (operand_node->kind == JS_NAME && is_shared(translator, operand_node->variable)) {

@@ -34,7 +34,9 @@ static void survey_call(Survey *survey, Import *import, const JsNode *call) {
 
     survey->jumps |= text_is(method, "setNextRequest");
     survey->changes_requests |= word_among(method, "skipRequest addHeader upsertHeader removeHeader upsert");
-    survey->changes_requests |= word_among(method, "add remove") && text_is(js_key(callee->first), "headers");
+    survey->changes_requests |=
+        word_among(method, "add remove update") && word_among(js_key(callee->first), "headers query body");
+    survey->changes_requests |= text_is(method, "addQueryParams");
 }
 
 static bool may_be_function(const JsNode *node) {
@@ -51,6 +53,7 @@ static bool reads_request(const JsNode *node) {
 
 static void survey_node(Survey *survey, Import *import, const JsNode *node) {
     survey->reads_requests |= reads_request(node);
+    survey->changes_requests |= node->kind == JS_ASSIGN && text_is(js_key(node->first), "raw");
     survey->reads_cookies |= word_among(js_key(node), "cookies getResponseCookie");
     if (node->kind == JS_CALL)
         survey_call(survey, import, node);

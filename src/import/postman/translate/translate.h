@@ -21,7 +21,7 @@ typedef struct {
     bool sets_unnamed_variables;
     bool reads_requests;
     bool reads_cookies;
-    bool changes_requests; // their headers, or whether they are sent
+    bool changes_requests; // their headers, query or body, or whether they are sent
     bool jumps;            // `setNextRequest`
 } Survey;
 

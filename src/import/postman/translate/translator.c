@@ -121,18 +121,16 @@ static void find_line_starts(Translator *translator) {
 }
 
 // To Newman, a script is a syntax error if its top level has a `let` or a `const` for a name of the
-// sandbox's.
+// sandbox's, just as if it declared one of its own twice.
 static const char *redeclaration_error(Translator *translator) {
     for (const Variable *variable = translator->variables.first; variable; variable = variable->next) {
-        const JsNode *declaration = variable->first_mention ? variable->first_mention->parent->parent : NULL;
-        bool is_lexical =
-            js_is(declaration, JS_DECLARATION, "const") || js_is(declaration, JS_DECLARATION, "let");
         bool is_taken =
             word_among(variable->name, "_ tv4 CryptoJS data request environment globals iteration cheerio "
                                        "xml2Json atob btoa Buffer") ||
             (translator->script.has_response &&
-             word_among(variable->name, "responseBody responseCode responseTime responseHeaders"));
-        if (is_lexical && is_taken && !variable->scope->parent)
+             word_among(variable->name,
+                        "responseBody responseCode responseTime responseHeaders responseCookies"));
+        if (variable->is_redeclared || (is_lexical(variable) && is_taken && !variable->scope->parent))
             return text_printf(translator,
                                "// Newman refuses this script. Delete the next line to run it all the same.\n"
                                "pm::refuse_declaration(\"%.*s\");\n",

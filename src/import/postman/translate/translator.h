@@ -100,6 +100,8 @@ Code apply_operator(Translator *translator, Text symbol, Code left, Code right);
 Reference reference_of(Translator *translator, const JsNode *node);
 // Whether it is a part of the sandbox that has members but is no value, such as `pm.environment`.
 bool is_namespace(Reference reference);
+// Whether it is `pm.response`, or a part of it, in a script that runs before the request.
+bool is_missing_response(const Translator *translator, Reference reference);
 // Fills in the code of a row. `arguments` is the first of them.
 Code expand(Translator *translator, const char *pattern, Code subject, JsNode *arguments);
 Code translate_row(Translator *translator, const LibraryRow *row, Reference reference, JsNode *arguments);

@@ -80,18 +80,34 @@ static Variable *declare(Variables *variables, JsNode *scope, Text name) {
     return variable;
 }
 
-static void declare_pattern(Variables *variables, JsNode *scope, JsNode *pattern, bool is_parameter) {
+bool is_lexical(const Variable *variable) {
+    return variable->declaration && word_among(variable->declaration->text, "let const");
+}
+
+static void note_declaration(Variable *variable, const JsNode *declaration) {
+    if (!declaration) {
+        variable->is_parameter = true;
+        return;
+    }
+    bool is_second = variable->declaration && variable->declaration->parent == declaration->parent;
+    bool was_lexical = is_lexical(variable);
+    variable->declaration = declaration;
+    variable->is_redeclared |= is_second && (was_lexical || is_lexical(variable));
+}
+
+// `declaration` is NULL for parameters.
+static void declare_pattern(Variables *variables, JsNode *scope, JsNode *pattern, const JsNode *declaration) {
     if (pattern->kind == JS_NAME) {
         Variable *variable = declare(variables, scope, pattern->text);
         if (variable)
-            variable->is_parameter |= is_parameter;
+            note_declaration(variable, declaration);
     } else if (pattern->kind == JS_PROPERTY) {
-        declare_pattern(variables, scope, pattern->last, is_parameter);
+        declare_pattern(variables, scope, pattern->last, declaration);
     } else if (pattern->kind == JS_ASSIGN) {
-        declare_pattern(variables, scope, pattern->first, is_parameter);
+        declare_pattern(variables, scope, pattern->first, declaration);
     } else {
         for (JsNode *part = pattern->first; part; part = part->next)
-            declare_pattern(variables, scope, part, is_parameter);
+            declare_pattern(variables, scope, part, declaration);
     }
 }
 
@@ -108,13 +124,27 @@ static JsNode *scope_of_declaration(JsNode *declaration) {
     return scope;
 }
 
+// Collections share a helper as `Object.prototype.name = …`, which later scripts then call by its bare name.
+static void make_global(JsNode *target) {
+    Text name = js_key(target);
+    if (name.length == 0 || !text_is(js_key(target->first), "prototype") ||
+        !js_is(target->first->first, JS_NAME, "Object"))
+        return;
+    target->kind = JS_NAME;
+    target->text = name;
+    target->first = target->last = NULL;
+    target->count = 0;
+}
+
 static void declare_all(Variables *variables, JsNode *node) {
     if (node->kind == JS_FUNCTION)
-        declare_pattern(variables, node, node->first, true);
+        declare_pattern(variables, node, node->first, NULL);
     else if (node->kind == JS_TRY)
-        declare_pattern(variables, node, node->first->next, true);
+        declare_pattern(variables, node, node->first->next, NULL);
     else if (node->kind == JS_DECLARATOR)
-        declare_pattern(variables, scope_of_declaration(node->parent), node->first, false);
+        declare_pattern(variables, scope_of_declaration(node->parent), node->first, node->parent);
+    else if (js_is(node, JS_ASSIGN, "="))
+        make_global(node->first);
 
     for (JsNode *child = node->first; child; child = child->next)
         declare_all(variables, child);
@@ -316,7 +346,9 @@ void variables_resolve(Variables *variables, JsNode *root) {
         return;
 
     for (Variable *variable = variables->first; variable; variable = variable->next) {
-        if (variable->is_parameter || variable->write_count == 0)
+        bool changes_constant =
+            js_is(variable->declaration, JS_DECLARATION, "const") && variable->write_count > 1;
+        if (variable->is_parameter || variable->write_count == 0 || changes_constant)
             variable->is_counter = false;
         if (!variable->is_parameter && !place_lets(variable))
             hoist(variables, variable);

@@ -33,10 +33,12 @@ typedef struct Variable {
     const char *identifier; // the same for all variables of this name
     JsNode *scope;          // a block, a function, a loop, a switch or a try
     JsNode *first_mention, *last_mention;
-    size_t write_count; // not counting the argument that a parameter starts with
-    JsNode *value;      // of the last write, if that is a plain one
+    const JsNode *declaration; // the last; NULL for a parameter, or if there is none
+    size_t write_count;        // not counting the argument that a parameter starts with
+    JsNode *value;             // of the last write, if that is a plain one
     bool is_parameter;
     bool is_undeclared;
+    bool is_redeclared; // in a way that is a syntax error
     bool is_hoisted;
     bool is_counter;   // it only ever holds integers
     bool has_namesake; // another variable has its name
@@ -71,6 +73,8 @@ void variables_free(Variables *variables);
 // A list by `next_hoisted`.
 Variable *variables_hoisted_in(const Variables *variables, const JsNode *scope);
 
+// Whether `let` or `const` declares it.
+bool is_lexical(const Variable *variable);
 // Whether the name is given a value here.
 bool is_written(const JsNode *name);
 // The longest `a.b[c]` that begins with the node, short of a method that is called.
