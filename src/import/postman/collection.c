@@ -4,6 +4,9 @@
 #include "import/postman/collection.h"
 #include "import/postman/postman.h"
 
+#include <ctype.h>
+#include <utf8proc.h>
+
 // A script's own function hides the built-in one of its name, and snag calls some names by itself.
 static const char unfit_names[] =
     "send json text status headers bytes url len keys values all clear abs int sqrt exp ln log "
@@ -29,11 +32,13 @@ static bool is_folder(const Data *item) {
 
 // Scripts
 
-// The script of an event, if it is one that `listen` runs. Its `exec` is NULL otherwise.
+// The script of an event, if it is one that `listen` runs. Its `exec` is NULL otherwise. An event of an
+// unknown kind goes with the tests, where it is refused.
 static PostmanScript script_of(Import *import, const Data *event, const char *listen) {
     const Data *script = data_get(event, "script");
     const Data *exec = script && script->type == DATA_TABLE ? data_get(script, "exec") : script;
-    if (!exec || is_disabled(event) || !text_is(field_text(import, event, "listen"), listen))
+    const char *kind = text_is(field_text(import, event, "listen"), "prerequest") ? "prerequest" : "test";
+    if (!exec || is_disabled(event) || strcmp(kind, listen) != 0)
         return (PostmanScript){0};
 
     Buffer source = {0};
@@ -95,6 +100,13 @@ static void write_scripts(Collection *collection, const Data *item, const char *
         if (!script.exec)
             continue;
 
+        if (!text_is(field_text(collection->import, &events.items[index], "listen"), listen)) {
+            script_not_imported(out, collection->import, collection->input, events.items[index].position.line,
+                                script.source,
+                                "a script that never runs, since its `listen` is not `test` or `prerequest`");
+            continue;
+        }
+
         Buffer code = {0};
         translate_script(&code, collection->import, collection->input, &collection->survey, script);
         script_blank_line(out);
@@ -118,8 +130,15 @@ static void write_scripts(Collection *collection, const Data *item, const char *
 // Functions
 
 static const char *function_name(Collection *collection, Text title, const char *ending) {
+    title = without_credentials(collection->import, title);
+    utf8proc_uint8_t *unaccented = NULL;
+    utf8proc_ssize_t length =
+        utf8proc_map((const utf8proc_uint8_t *)title.bytes, (utf8proc_ssize_t)title.length, &unaccented,
+                     UTF8PROC_DECOMPOSE | UTF8PROC_STRIPMARK);
     Buffer name = {0};
-    buffer_add_identifier(&name, without_credentials(collection->import, title));
+    buffer_add_identifier(&name, length < 0 ? title : (Text){(const char *)unaccented, (size_t)length});
+    free(unaccented);
+
     if (!ending[0] &&
         (word_among(buffer_text(&name), unfit_names) || text_ends_with(buffer_text(&name), TEXT("_value"))))
         ending = "_request";
@@ -127,6 +146,28 @@ static const char *function_name(Collection *collection, Text title, const char 
     const char *fresh = import_fresh_name(collection->import, buffer_text(&name));
     buffer_free(&name);
     return fresh;
+}
+
+// What an item's function is named after. A name in another alphabet would leave nothing, so such a request
+// goes by its method and the words of its path.
+static Text function_title(Import *import, const Data *item) {
+    Text name = field_text(import, item, "name");
+    for (size_t index = 0; index < name.length; index++) {
+        if (isalpha((unsigned char)name.bytes[index]))
+            return name;
+    }
+
+    const Data *request = data_get(item, "request");
+    Text title = is_folder(item) ? TEXT("folder") : field_text(import, request, "method");
+    DataList segments = field_list(data_get(request, "url"), "path");
+    // Only plain words, since anything else may be an id or a token.
+    for (size_t index = 0; index < segments.count && index < 3; index++) {
+        const Data *segment = &segments.items[index];
+        if (segment->type == DATA_STRING &&
+            strspn(segment->text.bytes, "abcdefghijklmnopqrstuvwxyz_-") == segment->text.length)
+            title = ARENA_JOIN(&import->arena, title, TEXT(" "), segment->text);
+    }
+    return title;
 }
 
 static void write_comment(Collection *collection, Script *out, const char *marker, Text text) {
@@ -226,7 +267,7 @@ static void write_folder(Collection *collection, Script *list, Level level, Text
     DataList items = field_list(level.item, "item");
     const char **names = ARENA_NEW(&import->arena, const char *, items.count + 1);
     for (size_t index = 0; names && index < items.count; index++) {
-        names[index] = function_name(collection, field_text(import, &items.items[index], "name"), "");
+        names[index] = function_name(collection, function_title(import, &items.items[index]), "");
         list_item(collection, list, &items.items[index], names[index]);
     }
     if (level.outer)

@@ -59,7 +59,9 @@ def test_every_construct_has_the_verdict_that_newman_gave(project):
 def spellings():
     """A pattern for each row of the translator's tables, which a script that uses the row matches."""
     folder = postman.CASES.parents[3] / "src/import/postman/translate"
-    rows = re.findall(r'^    (?:{|SETTER\()"([^"]+)"(?!.*MANY, 0})', (folder / "library.c").read_text(), re.MULTILINE)
+    rows = re.findall(
+        r'^    (?:{|SETTER\()"([^"]+)"(?!.*MANY, 0})', (folder / "library.c").read_text(), re.MULTILINE
+    )
     for row in rows:
         if row.startswith("require "):
             yield re.escape(f'require("{row[8:]}")')
@@ -150,6 +152,20 @@ def test_an_unknown_kind_of_authorization_fails(project):
     assert [gap["reason"] for gap in gaps(project)] == ["authorization of the type `ntlm`"]
     assert "not imported" in failure(project)
     assert project.server.paths() == []
+
+
+def test_a_script_that_nothing_listens_for_is_listed(project):
+    write(project, {**request("one"), "event": [event("Test", "pm.response.to.be.ok;")]})
+    [gap] = gaps(project)
+    assert gap["reason"] == "a script that never runs, since its `listen` is not `test` or `prerequest`"
+    assert "not imported" in failure(project)
+
+
+def test_functions_have_readable_names_in_any_language(project):
+    url = {"host": ["{{host}}"], "path": ["movies", "7", "cast"]}
+    write(project, request("Créer un élève"), {"name": "Запрос", "request": {"method": "GET", "url": url}})
+    assert gaps(project, code=0) == []
+    assert re.findall(r"fn (\w+)", project.read("out/tests/c.snag")) == ["creer_un_eleve", "get_movies_cast"]
 
 
 def test_a_path_that_would_be_sent_otherwise_fails(project):
