@@ -174,6 +174,12 @@ def test_a_path_that_would_be_sent_otherwise_fails(project):
     assert "not imported" in failure(project)
 
 
+def test_the_groups_of_a_match_are_not_found_missing(project):
+    write(project, request("one", "if ('a'.match(/(?<x>a)/).groups) { pm.expect(1).to.eql(2); }"))
+    assert gaps(project, code=0) == []
+    assert "not imported: the groups of a match" in failure(project)
+
+
 def test_credentials_go_to_dotenv_alone(project):
     script = "const token = 'k1-Hq2-zz'; pm.environment.set('password', 'k2-Hq2-zz'); // password=k1-Hq2-zz"
     body = {"mode": "raw", "raw": '{"password": "k3-Hq2-zz"}'}
