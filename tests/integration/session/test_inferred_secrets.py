@@ -115,7 +115,9 @@ def test_a_member_that_describes_a_secret_is_none(project, server, name):
         response(json.dumps({"query": f'mutation {{ login(user: "a", password: "{SECRET}") }}'})),
         response(f"\r\n--b\r\nContent-Disposition: form-data; name=password\r\n\r\n{SECRET}\r\n--b--\r\n"),
         response(headers=[f"X-Auth: Bearer {SECRET}"]),
-        response(json.dumps({"authorization": "Basic " + base64.b64encode(f"a>?:{SECRET}".encode()).decode()})),
+        response(
+            json.dumps({"authorization": "Basic " + base64.b64encode(f"a>?:{SECRET}".encode()).decode()})
+        ),
     ],
     ids=range(34),
 )

@@ -137,7 +137,7 @@ def test_the_github_recipe_lets_a_cancelled_job_clean_up_and_report():
     ]
     for job in yaml.safe_load(recipe)["jobs"].values():
         *earlier, command, upload = job["steps"]
-        assert any("install" in step.get("run", "") for step in earlier)
+        assert any("-C /usr/local" in step.get("run", "") for step in earlier)
         assert command["run"].startswith("exec snag ")
         assert upload["if"] == "always()"
 
