@@ -1,6 +1,6 @@
 """Measures snag against a bare libcurl loop and against the peers on PATH, and prints Markdown tables.
 
-The peers are hurl, k6, newman, rhai-run, lua5.4, node, Ajv and jsonschema-rs.
+The peers are hurl, k6, newman, rhai-run, lua5.4, node, Ajv, jsonschema-rs and schemathesis.
 Any that is missing is left out. The targets are for the binary of scripts/package.
 """
 
@@ -63,6 +63,7 @@ VERSION_OPTIONS = {
     "newman": "--version",
     "lua5.4": "-v",
     "node": "--version",
+    "schemathesis": "--version",
 }
 
 

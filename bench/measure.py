@@ -1,6 +1,7 @@
 """Running contestants in turn, and believing a time only when the run did its work."""
 
 import re
+import resource
 import statistics
 import subprocess
 import time
@@ -27,6 +28,7 @@ class Contestant:
     self_timed: bool = False  # its time is the `milliseconds=N` that it prints, not the whole process
     reduced: bool = False  # it does only a part of the work, so its ratio is a lower bound
     exit_code: int = 0
+    cpu_timed: bool = False  # its time is the CPU that it used, so that the server's does not count
 
 
 @dataclass(frozen=True)
@@ -76,10 +78,17 @@ def fault_in_run(contestant: Contestant, code: int, output: str, traffic: Traffi
     return None
 
 
+def cpu_of_children() -> float:
+    """Of those that have ended, which the servers have not."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def run_once(arena: Arena, contestant: Contestant, wrapper: Sequence[str] = ()) -> float:
     """Returns the seconds that it took."""
     log = arena.directory / "output"
     before = arena.traffic()
+    cpu_before = cpu_of_children()
     with log.open("wb") as file:
         started = time.perf_counter()
         code = subprocess.call(
@@ -97,7 +106,7 @@ def run_once(arena: Arena, contestant: Contestant, wrapper: Sequence[str] = ()) 
         raise WorkNotDone(f"{contestant.name} {fault}\n{output[-2000:]}")
     if contestant.self_timed:
         return float(re.findall(r"milliseconds=([\d.]+)", output)[0]) / 1000
-    return seconds
+    return cpu_of_children() - cpu_before if contestant.cpu_timed else seconds
 
 
 def peak_megabytes(arena: Arena, contestant: Contestant) -> float:

@@ -9,7 +9,7 @@ from support import ROOT
 
 pytestmark = pytest.mark.release_only
 
-PEERS = ["hurl", "k6", "newman", "rhai-run", "lua5.4", "node"]
+PEERS = ["hurl", "k6", "newman", "rhai-run", "lua5.4", "node", "schemathesis"]
 
 
 def bench(project, snag, *workloads):
