@@ -26,12 +26,22 @@ static const char own_description[] =
     "      - {name: json, in: query, content: {application/json: {schema: {$ref: '#/$defs/Point'}}}}\n"
     "      - {name: X-Point, in: header, explode: true, schema: {$ref: '#/$defs/Point'}}\n"
     "      - {name: crumb, in: cookie, schema: {type: string, maxLength: 9}}\n"
+    "      - {name: size, in: query, schema: {type: integer, minimum: 1, maximum: 50}}\n"
+    "      - {name: X-Mood, in: header, required: true, schema: {enum: [glad, sad]}}\n"
     "  /json: {post: {requestBody: {content: {application/json: {schema: {$ref: '#/$defs/Tree'}}}}}}\n"
     "  /form:\n"
     "    put: {requestBody: {content: {application/x-www-form-urlencoded: {schema: {$ref: "
-    "'#/$defs/Point'}}}}}\n"
-    "    post: {requestBody: {content: {multipart/form-data: {schema: {$ref: '#/$defs/Point'}}}}}\n"
+    "'#/$defs/Form'}}}}}\n"
+    "    post: {requestBody: {content: {multipart/form-data: {schema: {$ref: '#/$defs/Form'}}}}}\n"
     "$defs:\n"
+    "  Form:\n"
+    "    type: object\n"
+    "    required: [code, count]\n"
+    "    properties:\n"
+    "      code: {type: string, minLength: 2, maxLength: 5}\n"
+    "      count: {type: integer, minimum: 1, maximum: 9}\n"
+    "      point: {$ref: '#/$defs/Point'}\n"
+    "      numbers: {$ref: '#/$defs/Numbers'}\n"
     "  Numbers: {type: array, minItems: 1, uniqueItems: true, items: {type: integer, exclusiveMinimum: 0}}\n"
     "  Point: {type: object, required: [x], properties: {x: {type: integer}, y: {type: boolean}}}\n"
     "  Tree:\n"
@@ -46,11 +56,14 @@ static const char own_description[] =
     "      both: {allOf: [{$ref: '#/$defs/Point'}, {required: [y], properties: {x: {minimum: 9}}}]}\n"
     "      children: {type: array, items: {$ref: '#/$defs/Tree'}}\n";
 
+// What makes a request invalid.
+typedef enum { PART_NONE, PART_JSON, PART_PARAMETER, PART_FORM, PART_COUNT } Part;
+
 typedef struct {
     const Target *target;
     size_t operations, unmade, unwritten;
     size_t valid, wrongly_invalid;
-    size_t invalid, wrongly_valid;
+    size_t invalid[PART_COUNT], wrongly_valid;
 } Tally;
 
 // Gives each path parameter a value, as the rules of safety would.
@@ -71,21 +84,80 @@ static void complain(const Target *target, const char *what, const WireRequest *
            wire->query.bytes, TEXT_ARGUMENTS(body));
 }
 
-// Only JSON keeps its types on the wire, so only there is a value that does not fit sure to make an invalid
-// request.
+// Only JSON keeps its types on the wire. Elsewhere 7 is a good string, "7" is a good number, `a,b` may be two
+// items and an empty value may be none. So this is true only of what no reading can make fit.
+
+static bool is_plain_text(Text text) {
+    for (size_t index = 0; index < text.length; index++)
+        if (strchr(",.;=| ", text.bytes[index]))
+            return false;
+    return text.length > 0;
+}
+
+static bool has_only_type(const DocumentNode *schema, unsigned type) {
+    return schema && (schema_types(schema) & ~(unsigned)SCHEMA_NULL) == type;
+}
+
+static bool is_wrong_as_text(Arena *arena, const DocumentNode *schema, const Data *value, bool stands_alone) {
+    if (!schema || value_fits(schema, value))
+        return false;
+    if (!tree_is_container(value)) {
+        Data text = tree_string(tree_text(arena, value));
+        bool is_whole = stands_alone ? text.text.length > 0 && text_equals(text_trim(text.text), text.text)
+                                     : is_plain_text(text.text);
+        Data spelled;
+        Buffer ignored = {0};
+        bool spells_one =
+            data_from_json(arena, text.text, &spelled, &ignored) && value_fits(schema, &spelled);
+        buffer_free(&ignored);
+        return is_whole && !(schema_types(schema) & (SCHEMA_ARRAY | SCHEMA_OBJECT)) && !spells_one &&
+               !value_fits(schema, &text);
+    }
+
+    bool is_array = value->type == DATA_ARRAY;
+    if (!has_only_type(schema, is_array ? SCHEMA_ARRAY : SCHEMA_OBJECT))
+        return false;
+    // If each child is right, the fault is of the whole: a count, a repeat, or a missing property.
+    bool are_all_right = tree_count(value) > 0;
+    for (size_t index = 0; index < tree_count(value); index++) {
+        const Data *child = tree_child(value, index);
+        const DocumentNode *own =
+            is_array ? schema_item(schema, index) : schema_property(schema, value->table.members[index].key);
+        if (is_wrong_as_text(arena, own, child, false))
+            return true;
+        are_all_right &= own && value_fits(own, child) && !tree_is_container(child) &&
+                         child->type != DATA_NULL && is_plain_text(tree_text(arena, child));
+    }
+    return are_all_right;
+}
+
+static Part part_at_fault(Arena *arena, const Target *target, const Data *draft) {
+    for (size_t index = 0; index < target->input_count; index++) {
+        const RequestInput *input = &target->inputs[index];
+        const Data *value = data_member(draft, input->key);
+        if (value ? is_wrong_as_text(arena, input_schema(input), value, true) : input->parameter.required)
+            return input->parameter.location == IN_FORM ? PART_FORM : PART_PARAMETER;
+    }
+
+    const Content *content = draft_content(target, draft);
+    const Data *body = data_member(draft, DRAFT_BODY);
+    if (!content || !body || data_member(draft, DRAFT_MALFORMED))
+        return PART_NONE;
+    MediaKind kind = media_kind(content->media_type);
+    if (kind == MEDIA_JSON)
+        return value_fits(content->schema, body) ? PART_NONE : PART_JSON;
+    bool is_form = (kind == MEDIA_FORM || kind == MEDIA_MULTIPART_FORM) && body->type == DATA_TABLE;
+    return is_form && is_wrong_as_text(arena, content->schema, body, true) ? PART_FORM : PART_NONE;
+}
+
 static bool check_boundary(void *context, const Data *draft) {
     Tally *tally = context;
-    const Content *content = draft_content(tally->target, draft);
-    const Data *body = data_member(draft, DRAFT_BODY);
-    bool is_json = content && content->schema && body && media_kind(content->media_type) == MEDIA_JSON;
-    if (!is_json || value_fits(content->schema, body))
-        return true;
-
     Arena arena = {0};
+    Part part = part_at_fault(&arena, tally->target, draft);
     WireRequest wire;
-    if (wire_write(&arena, tally->target, draft, &wire)) {
-        tally->invalid++;
-        if (wire_fits(tally->target, &wire) && tally->wrongly_valid++ < 3)
+    if (part != PART_NONE && wire_write(&arena, tally->target, draft, &wire)) {
+        tally->invalid[part]++;
+        if (wire_fits(tally->target, &wire) && tally->wrongly_valid++ < 10)
             complain(tally->target, "is valid", &wire);
     }
     arena_free(&arena);
@@ -156,7 +228,9 @@ static void requests_are_on_the_wire_what_they_were_made_to_be(void **state) {
     Tally tally = check_description(root, 300);
     assert_int_equal(tally.valid, 4 * 300);
     assert_int_equal(tally.wrongly_invalid, 0);
-    assert_true(tally.invalid > 100);
+    assert_true(tally.invalid[PART_JSON] > 100);
+    assert_true(tally.invalid[PART_PARAMETER] > 50);
+    assert_true(tally.invalid[PART_FORM] > 20);
     assert_int_equal(tally.wrongly_valid, 0);
     document_store_destroy(store);
 }
@@ -194,10 +268,11 @@ static bool check_file(const char *path) {
         document_open_file(document_set(store, &(DocumentSettings){DRAFT_2020_12}), path, &error);
     assert_non_null(root);
     Tally tally = check_description(root, 10);
-    printf("%s: %zu operations, %zu not made, %zu not written; of %zu valid, %zu fail; of %zu invalid, %zu "
-           "pass\n",
-           path, tally.operations, tally.unmade, tally.unwritten, tally.valid, tally.wrongly_invalid,
-           tally.invalid, tally.wrongly_valid);
+    printf("%s: %zu operations, %zu not made, %zu not written; of %zu valid, %zu fail; ", path,
+           tally.operations, tally.unmade, tally.unwritten, tally.valid, tally.wrongly_invalid);
+    printf("of those invalid in JSON (%zu), a parameter (%zu) or a form (%zu), %zu pass\n",
+           tally.invalid[PART_JSON], tally.invalid[PART_PARAMETER], tally.invalid[PART_FORM],
+           tally.wrongly_valid);
     document_store_destroy(store);
     return tally.wrongly_invalid + tally.wrongly_valid == 0;
 }
