@@ -51,6 +51,7 @@ typedef struct {
     Text at;
     Text message;
     Text place; // in the description; may be empty
+    Text habit; // a cause that findings at other places share; may be empty
 } ShownFinding;
 
 // What a failure's block shows.

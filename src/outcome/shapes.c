@@ -118,6 +118,7 @@ static const Field finding_fields[] = {
     {"at", FIELD_TEXT, offsetof(ShownFinding, at)},
     {"message", FIELD_TEXT, offsetof(ShownFinding, message)},
     {"place", FIELD_TEXT, offsetof(ShownFinding, place), FIELD_NULL_IF_EMPTY},
+    {"habit", FIELD_TEXT, offsetof(ShownFinding, habit), FIELD_OMITTED_IF_EMPTY},
     {0},
 };
 static const Shape finding_shape = {finding_fields, sizeof(ShownFinding)};

@@ -49,7 +49,7 @@ static size_t outcome_size(const Outcome *outcome) {
     for (size_t index = 0; index < evidence->finding_count; index++) {
         const ShownFinding *finding = &evidence->findings[index];
         size += sizeof *finding + finding->operation.length + finding->at.length;
-        size += finding->message.length + finding->place.length;
+        size += finding->message.length + finding->place.length + finding->habit.length;
     }
     for (size_t index = 0; index < evidence->difference_count; index++) {
         const Difference *difference = &evidence->differences[index];

@@ -170,6 +170,8 @@ static void show_findings(Showing *showing, const ContractFindings *findings, Ev
         shown->at = show_text(showing, finding->at, TEXT_PROSE);
         shown->message = show_text(showing, finding->message, TEXT_PROSE);
         shown->place = show_text(showing, buffer_text(&place), TEXT_PROSE);
+        if (finding->habit.length > 0)
+            shown->habit = show_text(showing, finding->habit, TEXT_PROSE);
         buffer_free(&place);
     }
 }

@@ -176,7 +176,8 @@ static void offer_whole_bodies(Walk *walk, Maker *maker) {
         Data text = tree_string(text_of(malformed[index]));
         offer_with(walk, baseline, &(Place){.key = DRAFT_MALFORMED}, &text);
     }
-    if (target->parts->contents.count > 0)
+    // A framework may read a form before it knows that the operation takes none.
+    if (target->parts->contents.count > 0 || text_is(target->operation->method, "POST"))
         offer_with(walk, baseline, &(Place){.key = DRAFT_MALFORMED}, &(Data){DATA_NULL});
 }
 
@@ -203,7 +204,7 @@ bool drafts_at_boundaries(const Variation *variation) {
         for (size_t index = 0; index < target->input_count; index++) {
             const RequestInput *input = &target->inputs[index];
             Spot spot = {{.key = input->key}, input_schema(input), input->parameter.name};
-            if (!input->is_credential)
+            if (!input->is_credential && !data_member(variation->fixed, spot.name))
                 walk_spot(&walk, *variation->baseline, &spot);
         }
         if (content)

@@ -21,6 +21,7 @@ typedef struct {
     Chance *chance;
     DraftVisitor *visit;
     void *context;
+    const Data *fixed; // `values`, which it is no use to vary; or NULL
 } Variation;
 
 // Both are false if they were stopped, or if memory ran out.

@@ -150,11 +150,11 @@ static void add_branches(Edges *edges) {
 }
 
 static void add_each_type(Edges *edges) {
+    add_string(edges, "text");
     add(edges, (Data){DATA_NULL});
     add(edges, tree_bool(true));
     add(edges, tree_integer(7));
     add(edges, tree_float(1.5));
-    add_string(edges, "text");
     add(edges, (Data){DATA_ARRAY});
     add(edges, (Data){DATA_TABLE});
 }

@@ -1,8 +1,6 @@
 #include "contract/generate/relations.h"
 
 #include "contract/generate/names.h"
-#include "contract/generate/safety.h"
-#include "wire/percent.h"
 
 // Paths
 
@@ -10,7 +8,7 @@ static Text without_last_slash(Text path) {
     return text_ends_with(path, TEXT("/")) ? text_slice(path, 0, path.length - 1) : path;
 }
 
-static Text last_segment(Text path) {
+Text last_segment(Text path) {
     path = without_last_slash(path);
     const char *slash = text_last_byte(path, '/');
     return slash ? text_slice(path, (size_t)(slash - path.bytes) + 1, path.length) : path;
@@ -26,11 +24,15 @@ static bool ends_in_parameter(Text path) {
     return text_ends_with(without_last_slash(path), TEXT("}"));
 }
 
-// Its last segment that is no parameter.
-static Text noun_of(Text path) {
+Text noun_of(Text path) {
     while (ends_in_parameter(path))
         path = without_last_segment(path);
     return last_segment(path);
+}
+
+bool key_is_of_envelope(Text key, Text path) {
+    static const char *const keys[] = {"data", "result", "item", "record", "payload", "resource", NULL};
+    return word_is_among(key, keys) || nouns_are_alike(key, noun_of(path));
 }
 
 bool paths_are_alike(Text left, Text right) {
@@ -118,13 +120,31 @@ static const Operation *follow_link(const Description *description, const Data *
         const Operation *operation = description->operations.items[index];
         if (!operation->node || !leads_to(link, operation))
             continue;
-        const Data *value = data_member(data_get(link, "parameters"), kind_parameter(operation->path));
+        const Data *value = NULL;
+        const Data *parameters = data_get(link, "parameters");
+        for (size_t each = 0; parameters && parameters->type == DATA_TABLE && each < parameters->table.count;
+             each++) {
+            // The name may be qualified, as in `path.id`.
+            Text name = parameters->table.members[each].key;
+            if (text_starts_with(name, TEXT("path.")))
+                name = text_slice(name, strlen("path."), SIZE_MAX);
+            if (text_equals(name, kind_parameter(operation->path)))
+                value = &parameters->table.members[each].value;
+        }
         if (!value || value->type != DATA_STRING || !text_starts_with(value->text, prefix))
             return NULL;
         *pointer = text_slice(value->text, prefix.length, SIZE_MAX);
         return operation;
     }
     return NULL;
+}
+
+// A link to what the new thing belongs to, such as its owner, is not to something new.
+static bool points_at_own_id(Text pointer, const Operation *from, const Operation *to) {
+    Text holder = without_last_segment(pointer);
+    bool is_of_row = holder.length == 0 || key_is_of_envelope(text_slice(holder, 1, SIZE_MAX), from->path);
+    return is_of_row &&
+           (text_is(last_segment(pointer), "id") || nouns_are_alike(noun_of(to->path), noun_of(from->path)));
 }
 
 // The kind of the first link from the operation that leads to `wanted`, or to any kind if that is empty.
@@ -141,10 +161,7 @@ static Text linked_kind(const Description *description, const Operation *from, T
             const DocumentNode *written = document_child(links, index);
             const DocumentNode *link = written ? document_follow(written, &ignored) : NULL;
             const Operation *to = link ? follow_link(description, link->data, pointer) : NULL;
-            // A link to what the new thing belongs to, such as its owner, is not to something new.
-            bool is_own_id =
-                to && text_find(text_slice(*pointer, 1, SIZE_MAX), TEXT("/")) == TEXT_NOT_FOUND &&
-                (text_is(*pointer, "/id") || nouns_are_alike(noun_of(to->path), noun_of(from->path)));
+            bool is_own_id = to && points_at_own_id(*pointer, from, to);
             if (is_own_id && ends_in_parameter(to->path) &&
                 (!wanted.length || paths_are_alike(to->path, wanted)))
                 found = without_last_slash(to->path);
@@ -171,7 +188,7 @@ Text kind_made_by(const Description *description, const Operation *creator) {
     return linked.length > 0 || !reader ? linked : without_last_slash(reader->path);
 }
 
-Source source_of_kind(const Description *description, Text kind, const char *method) {
+static Source source_by_path(const Description *description, Text kind, const char *method) {
     Source source = {operation_on_path(description, method, without_last_segment(kind)), RELATION_PATH};
     if (source.operation && ends_in_parameter(source.operation->path))
         source.operation = NULL;
@@ -197,92 +214,23 @@ Source source_of_kind(const Description *description, Text kind, const char *met
     return (Source){find_by_noun(description, method, noun_of(kind), false), RELATION_NOUN};
 }
 
-// Ids in responses
-
-static FoundId id_under(Arena *arena, const DataMember *member, bool is_certain) {
-    const Data *value = &member->value;
-    bool is_id = value->type == DATA_INTEGER || (value->type == DATA_STRING && value->text.length > 0);
-    if (!is_id)
-        return (FoundId){0};
-    return (FoundId){value, member->key, ARENA_JOIN(arena, TEXT("/"), member->key), is_certain};
-}
-
-static FoundId id_named(Arena *arena, const Data *thing, Text name, bool is_certain) {
-    for (size_t index = 0; thing && thing->type == DATA_TABLE && index < thing->table.count; index++)
-        if (name.length > 0 && names_are_alike(thing->table.members[index].key, name))
-            return id_under(arena, &thing->table.members[index], is_certain);
-    return (FoundId){0};
-}
-
-static FoundId id_in_thing(Arena *arena, const Data *thing, Text kind) {
-    Text name = kind_parameter(kind);
-    FoundId found = id_named(arena, thing, name, true);
-    // A number that counts within its parent is often called an index in a path. The thing's `id` is another
-    // one.
-    static const char *const counters[] = {"index", "number", "iid", NULL};
-    if (!found.value && word_is_among(name_last_word(name), counters))
-        return id_named(arena, thing, TEXT("number"), false);
-    if (!found.value)
-        found = id_named(arena, thing, name_last_word(name), true);
-    if (!found.value && name_is_of_id(name))
-        found = id_named(arena, thing, TEXT("id"), true);
-
-    static const char *const labels[] = {"name", "slug", "username", "login", "key"};
-    for (size_t index = 0; !found.value && index < COUNT_OF(labels); index++) {
-        FoundId label = id_named(arena, thing, text_of(labels[index]), false);
-        if (label.value && label.value->type == DATA_STRING && text_is_marked(label.value->text))
-            found = label;
-    }
-    bool has_counter = id_named(arena, thing, TEXT("number"), false).value != NULL;
-    if (!found.value && !has_counter && nouns_are_alike(name, noun_of(kind)))
-        found = id_named(arena, thing, TEXT("id"), false);
-    return found;
-}
-
-// Only the last segment is taken from it, so where it points does not matter.
-static FoundId id_in_location(Arena *arena, Text kind, Text location) {
-    Text path = text_slice(location, 0, text_find(location, TEXT("?")));
-    bool is_of_kind =
-        text_equals(last_segment(without_last_segment(path)), last_segment(without_last_segment(kind)));
-    Data *id = is_of_kind && last_segment(path).length > 0 ? ARENA_NEW(arena, Data, 1) : NULL;
-    if (!id)
-        return (FoundId){0};
-    Buffer text = {0};
-    buffer_add_url_unescaped(&text, last_segment(path));
-    *id = tree_string(arena_take_text(arena, &text));
-    return (FoundId){id, TEXT(""), TEXT(""), true};
-}
-
-FoundId id_in_response(Arena *arena, Source source, Text kind, const Data *thing, Text location) {
-    if (source.pointer.bytes)
-        return id_named(arena, thing, text_slice(source.pointer, 1, SIZE_MAX), true);
-
-    // The thing may be wrapped, as in `{"data": {…}}` or `{"pet": {…}}`.
-    FoundId found = id_in_thing(arena, thing, kind);
-    for (size_t index = 0; !found.value && thing && thing->type == DATA_TABLE && index < thing->table.count;
-         index++) {
-        const DataMember *member = &thing->table.members[index];
-        if (!text_is(member->key, "data") && !text_is(member->key, "result") &&
-            !nouns_are_alike(member->key, noun_of(kind)))
+// A list of commits has the `{sha}` of any path. That cannot be said of an `{id}` or a `{name}`.
+static Operation *list_by_parameter(const Description *description, Text name) {
+    static const char *const common[] = {"id", "uuid", "name", "key", "slug", "index", NULL};
+    for (size_t index = 0; !word_is_among(name, common) && index < description->operations.count; index++) {
+        Text path = description->operations.items[index]->path;
+        if (!ends_in_parameter(path) || !text_equals(kind_parameter(path), name))
             continue;
-        found = id_in_thing(arena, &member->value, kind);
-        found.pointer = ARENA_JOIN(arena, TEXT("/"), member->key, found.value ? found.pointer : TEXT(""));
+        Operation *list = source_by_path(description, without_last_slash(path), "GET").operation;
+        if (list)
+            return list;
     }
-
-    FoundId located = location.bytes ? id_in_location(arena, kind, location) : (FoundId){0};
-    if (!located.value)
-        return found;
-    if (!found.value || !text_equals(tree_text(arena, found.value), located.value->text))
-        return located;
-    found.is_certain = true;
-    return found;
+    return NULL;
 }
 
-const Data *items_in_response(const Data *body) {
-    for (size_t index = 0; body->type == DATA_TABLE && index < body->table.count; index++) {
-        const Data *value = &body->table.members[index].value;
-        if (value->type == DATA_ARRAY && value->array.count > 0)
-            return value;
-    }
-    return body->type == DATA_ARRAY ? body : NULL;
+Source source_of_kind(const Description *description, Text kind, const char *method) {
+    Source source = source_by_path(description, kind, method);
+    if (!source.operation && source.basis == RELATION_NOUN && strcmp(method, "GET") == 0)
+        source.operation = list_by_parameter(description, kind_parameter(kind));
+    return source;
 }

@@ -1,11 +1,10 @@
-// Which operation makes or lists the things that another one takes, and where their ids are in its response.
+// Which operation makes or lists the things that another one takes.
 //
 // A *kind* of thing is named by the path of one, such as `/projects/{project}/tasks/{id}`, whether or not the
 // description has that path. Two paths are of one kind if they differ only in the names of their parameters.
 #pragma once
 
 #include "contract/generate/target.h"
-#include "wire/headers.h"
 
 typedef enum {
     RELATION_LINK, // the description's `links` say so
@@ -19,6 +18,11 @@ typedef struct {
     Text pointer; // into the response's body, from a link; else NULL bytes
 } Source;
 
+Text last_segment(Text path);
+// Its last segment that is no parameter.
+Text noun_of(Text path);
+// Whether a response on that path may wrap its thing in that key.
+bool key_is_of_envelope(Text key, Text path);
 bool paths_are_alike(Text left, Text right);
 // The operation of that method on a path of that kind, or NULL.
 Operation *operation_on_path(const Description *description, const char *method, Text path);
@@ -35,16 +39,3 @@ Text kind_parameter(Text kind);
 
 // The POST that makes things of the kind, or the GET that lists them.
 Source source_of_kind(const Description *description, Text kind, const char *method);
-
-typedef struct {
-    const Data *value; // NULL if none was found
-    Text property;     // that held it; empty if a header did
-    Text pointer;      // to it in the body
-    bool is_certain;   // it was named, not guessed
-} FoundId;
-
-// `thing` is the body of a response, or an item of a list, and may be NULL. So may `location` have NULL
-// bytes.
-FoundId id_in_response(Arena *arena, Source source, Text kind, const Data *thing, Text location);
-// The array in a list's response, or NULL.
-const Data *items_in_response(const Data *body);

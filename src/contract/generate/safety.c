@@ -341,13 +341,13 @@ static bool add_body_id(const Guard *guard, const Target *target, const Content 
 
 static bool guard_body(const Guard *guard, const Target *target, const Data *draft, Data *safe) {
     const Content *content = draft_content(target, draft);
-    if (!content)
-        return true;
     Arena *arena = guard->maker->arena;
     const Data *given = data_member(draft, DRAFT_BODY);
     const Data *malformed = data_member(draft, DRAFT_MALFORMED);
     *safe = tree_with_member(arena, *safe, DRAFT_CONTENT, data_member(draft, DRAFT_CONTENT));
     *safe = tree_with_member(arena, *safe, DRAFT_MALFORMED, malformed);
+    if (!content)
+        return true;
 
     // A write whose body is only numbers, such as `[1, 2]`, may mean them as ids.
     Data body = given && !malformed ? *given : (Data){DATA_NULL};

@@ -8,7 +8,10 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { FEW_SECRETS = 16 };
+enum {
+    FEW_SECRETS = 16,
+    PLAIN_LENGTH = 10, // of a plain string, where its schema allows
+};
 
 // Numbers
 
@@ -80,6 +83,17 @@ Text random_letters(Arena *arena, Chance *chance, size_t count) {
     for (size_t index = 0; letters && index < count; index++)
         letters[index] = (char)('a' + chance_below(chance, 26));
     return letters ? (Text){letters, count} : TEXT("");
+}
+
+bool text_is_plain_guess(const DocumentNode *schema, const Data *value) {
+    Text text = value->text;
+    if (text.length != PLAIN_LENGTH || strspn(text.bytes, "abcdefghijklmnopqrstuvwxyz") != text.length)
+        return false;
+    // A word such as "production" looks the same.
+    Shape shape;
+    shape_gather(&shape, schema, NULL);
+    return shape.choices.count == 0 && shape.pattern.length == 0 &&
+           !trees_are_equal(shape_keyword(&shape, "example"), value) && !shape_keyword(&shape, "examples");
 }
 
 // `x` stands for a hexadecimal digit, and `#` for a digit from 1 to 9.

@@ -134,16 +134,6 @@ unsigned shape_usual_type(const Shape *shape) {
     return 0;
 }
 
-bool shape_requires(const Shape *shape, Text name) {
-    for (size_t part = 0; part < shape->part_count; part++) {
-        const Array *required = shape->parts[part]->required;
-        for (uint32_t index = 0; required && index < required->count; index++)
-            if (text_equals(value_text(required->items[index]), name))
-                return true;
-    }
-    return false;
-}
-
 const DocumentNode *shape_property(const Shape *shape, Text name) {
     const DocumentNode *other = NULL;
     for (size_t index = 0; index < shape->part_count; index++) {

@@ -37,7 +37,6 @@ void shape_narrow(Shape *shape, const DocumentNode *schema, Chance *chance);
 const Data *shape_keyword(const Shape *shape, const char *keyword);
 // The one SchemaType that a plain value has, or 0.
 unsigned shape_usual_type(const Shape *shape);
-bool shape_requires(const Shape *shape, Text name);
 // These give NULL if any value will do.
 const DocumentNode *shape_property(const Shape *shape, Text name);
 const DocumentNode *shape_item(const Shape *shape, size_t index);

@@ -89,6 +89,16 @@ static bool add_path(Buffer *out, const Place *place) {
     return true;
 }
 
+static const char *words_for_choice(Text key, const Data *value) {
+    if (text_equals(key, DRAFT_CHANGED))
+        return "(a change before it)";
+    if (text_equals(key, DRAFT_CONTENT))
+        return "(media type)";
+    if (!text_equals(key, DRAFT_MALFORMED))
+        return "(body)";
+    return value && value->type == DATA_NULL ? "(a multipart form with no boundary)" : "(a malformed body)";
+}
+
 static void add_differences(Buffer *out, const Place *place, const Data *usual, const Data *current) {
     if (trees_are_equal(usual, current))
         return;
@@ -96,7 +106,7 @@ static void add_differences(Buffer *out, const Place *place, const Data *usual, 
     if (!has_members || (usual && usual->type != DATA_TABLE)) {
         buffer_add_string(out, out->length > 0 ? ", " : "");
         if (!add_path(out, place))
-            buffer_add_string(out, place && text_equals(place->key, DRAFT_CHANGED) ? "(changed)" : "(body)");
+            buffer_add_string(out, place ? words_for_choice(place->key, current) : "(body)");
         return;
     }
 
@@ -111,6 +121,8 @@ static void add_differences(Buffer *out, const Place *place, const Data *usual, 
     }
 }
 
-void buffer_add_draft_differences(Buffer *out, const Data *baseline, const Data *draft) {
-    add_differences(out, NULL, baseline, draft);
+Text draft_differences(Arena *arena, const Data *baseline, const Data *draft) {
+    Buffer out = {0};
+    add_differences(&out, NULL, baseline, draft);
+    return arena_take_text(arena, &out);
 }

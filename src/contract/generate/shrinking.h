@@ -5,5 +5,6 @@
 
 // `variation->visit` says whether a smaller draft still fails. It is asked a bounded number of times.
 Data draft_shrink(Arena *arena, const Variation *variation, Data draft);
-// Adds the dotted paths at which it differs from the baseline, with ", " between them.
-void buffer_add_draft_differences(Buffer *out, const Data *baseline, const Data *draft);
+// The dotted paths at which it differs from the baseline, with ", " between them. What has no path is told in
+// parentheses.
+Text draft_differences(Arena *arena, const Data *baseline, const Data *draft);

@@ -10,8 +10,6 @@
 
 // The longest string and array that is made.
 enum { MADE_LENGTH_LIMIT = 1 << 16, MADE_ITEM_LIMIT = 1000 };
-// Of a plain string, where its schema allows.
-enum { PLAIN_LENGTH = 10 };
 
 typedef enum {
     MANNER_PLAIN,  // only what is required, with ordinary values
@@ -36,6 +34,8 @@ bool value_fits(const DocumentNode *schema, const Data *value);
 Data guess_integer(Maker *maker, const Shape *shape, int attempt);
 Data guess_fraction(Maker *maker, const Shape *shape, int attempt);
 Data guess_string(Maker *maker, const Shape *shape, Text name, int attempt);
+// Whether it is a string as MANNER_PLAIN makes them up, and none that the schema gives.
+bool text_is_plain_guess(const DocumentNode *schema, const Data *value);
 // That many lower-case letters.
 Text random_letters(Arena *arena, Chance *chance, size_t count);
 Text random_uuid(Arena *arena, Chance *chance);

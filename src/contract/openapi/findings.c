@@ -32,6 +32,8 @@ void contract_findings_add(ContractFindings *findings, ContractFinding finding) 
     finding.parameter = arena_text(arena, finding.parameter.bytes ? finding.parameter : TEXT(""));
     if (finding.repetition.length > 0)
         finding.repetition = arena_text(arena, finding.repetition);
+    if (finding.habit.length > 0)
+        finding.habit = arena_text(arena, finding.habit);
     if (!arena->failed && !LIST_PUSH(&findings->list, finding))
         arena->failed = true;
 }

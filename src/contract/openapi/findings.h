@@ -33,6 +33,11 @@ typedef struct {
     const DocumentNode *place; // what the description says of it; or NULL
     Text parameter;  // the whole text of the one at fault, of which `at` and `message` may quote pieces
     Text repetition; // from a generated test, the lines that tell how to repeat it; else empty
+    Text habit;      // from a generated test, words for a cause that other operations may share; else empty
+
+    // These two last as long as the description, and may be NULL.
+    const char *noun;    // of the part at fault, such as "query parameter"
+    const char *keyword; // of the schema, that it breaks; "null" if its only fault is to be null
 } ContractFinding;
 
 // `ContractFindings findings = {0}` is empty. When memory runs out, the arena says so.

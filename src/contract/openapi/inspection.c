@@ -3,16 +3,12 @@
 // Of one value. Each takes memory, and `allow` may accept them all.
 enum { ERROR_LIMIT = 100000 };
 
-static void add_finding(Inspection *inspection, FindingKind kind, Text at, Text message,
-                        const DocumentNode *place) {
-    contract_findings_add(inspection->findings,
-                          (ContractFinding){kind, inspection->operation, at, message, place});
-}
-
 static void add_unchecked(Inspection *inspection, const char *cause, const DocumentNode *place) {
     Text message =
         ARENA_JOIN(&inspection->arena, TEXT("the exchange could not be checked: "), text_of(cause));
-    add_finding(inspection, FINDING_UNCHECKED, TEXT(""), message.bytes ? message : text_of(cause), place);
+    contract_findings_add(inspection->findings,
+                          (ContractFinding){FINDING_UNCHECKED, inspection->operation, TEXT(""),
+                                            message.bytes ? message : text_of(cause), place});
 }
 
 void inspection_end(Inspection *inspection, size_t earlier) {
@@ -57,7 +53,9 @@ void inspection_find(Inspection *inspection, const Subject *subject, const Docum
     buffer_vprintf(&message, format, arguments);
     va_end(arguments);
 
-    add_finding(inspection, subject->kind, subject->name, buffer_text(&message), place);
+    contract_findings_add(inspection->findings,
+                          (ContractFinding){subject->kind, inspection->operation, subject->name,
+                                            buffer_text(&message), place, .noun = subject->noun});
     inspection->arena.failed |= message.failed;
     buffer_free(&message);
 }
@@ -84,7 +82,9 @@ static void add_error(Inspection *inspection, const Subject *subject, const Sche
     FindingKind kind = subject->kind == FINDING_BODY && error->is_null ? FINDING_NULL : subject->kind;
     contract_findings_add(inspection->findings,
                           (ContractFinding){kind, inspection->operation, buffer_text(&at),
-                                            buffer_text(&message), error->place, subject->text});
+                                            buffer_text(&message), error->place, subject->text,
+                                            .noun = subject->noun,
+                                            .keyword = error->is_null ? "null" : error->keyword});
     inspection->arena.failed |= at.failed || message.failed;
     buffer_free(&at);
     buffer_free(&message);

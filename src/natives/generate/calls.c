@@ -9,12 +9,6 @@
 
 #define WRONG_CREDENTIAL TEXT("snag-wrong-credential")
 
-void campaign_run_out_of_memory(Campaign *campaign) {
-    if (campaign->end == GENERATED_DONE)
-        fail_out_of_memory(&campaign->end_message);
-    campaign->end = GENERATED_FAILED;
-}
-
 static Call call_of(const Campaign *campaign) {
     Vm *vm = campaign->session->vm;
     return (Call){.vm = vm, .heap = vm_heap(vm)};
@@ -237,7 +231,7 @@ const Data *attempt_body(Attempt *attempt) {
     Text text = buffer_text(&attempt->response.body);
     Data *body = ARENA_NEW(&attempt->arena, Data, 1);
     Buffer ignored = {0};
-    bool is_json = body && utf8_valid_length(text) == text.length &&
+    bool is_json = body && status_is_success(attempt->status) && utf8_valid_length(text) == text.length &&
                    data_from_json(&attempt->arena, text, body, &ignored);
     buffer_free(&ignored);
     return is_json ? body : NULL;

@@ -1,17 +1,12 @@
-// A campaign from its beginning to its end: where the service is, what may be sent there, and the order of
-// the trials.
+// A campaign from its beginning to its end: the order of the trials, and what is said of them.
 #include "natives/generate/campaign.h"
-
-#include "base/dotted_path.h"
-#include "secrets/names.h"
-#include "wire/route.h"
 
 enum { BASELINE_TRIES = 6 };
 
 static void close_campaign(void *state) {
     Campaign *campaign = state;
-    for (size_t index = 0; index < campaign->thing_count; index++)
-        arena_free(&campaign->things[index].arena);
+    while (campaign->thing_count > 0)
+        thing_pop(campaign);
     LIST_FREE(&campaign->callees);
     LIST_FREE(&campaign->kinds);
     LIST_FREE(&campaign->findings);
@@ -24,7 +19,7 @@ static void close_campaign(void *state) {
 
 static const ResourceKind campaign_resource = {.size = sizeof(Campaign), .close = close_campaign};
 
-PRINTF_LIKE(3) static bool end_campaign(Campaign *campaign, GeneratedEnd end, const char *format, ...) {
+bool campaign_end(Campaign *campaign, GeneratedEnd end, const char *format, ...) {
     if (campaign->end != GENERATED_DONE)
         return false;
     campaign->end = end;
@@ -35,178 +30,10 @@ PRINTF_LIKE(3) static bool end_campaign(Campaign *campaign, GeneratedEnd end, co
     return false;
 }
 
-// `values`
-
-static bool find_variable(Campaign *campaign, Text path, Data *found) {
-    Vm *vm = campaign->session->vm;
-    Text rest = text_trim(path);
-    Text segment = TEXT("");
-    dotted_path_next(&rest, &segment);
-    Value name = value_unit();
-    Value value =
-        string_new(vm_heap(vm), segment, &name) ? vm_nearest_variable(vm, name.string) : value_unit();
-    value_release(vm_heap(vm), name);
-    while (dotted_path_next(&rest, &segment)) {
-        const Value *member = value.type == TYPE_MAP ? map_find_text(value.map, segment) : NULL;
-        value = member ? *member : value_unit();
-    }
-
-    Buffer ignored = {0};
-    bool is_data = value.type != TYPE_UNIT && value.type != TYPE_WITHHELD &&
-                   value_to_data(vm_heap(vm), value, &campaign->arena, found, &ignored);
-    buffer_free(&ignored);
-    return is_data ||
-           end_campaign(campaign, GENERATED_FAILED,
-                        "`values` in `generate` uses {{%.*s}}, which has no value", TEXT_ARGUMENTS(path));
-}
-
-// A variable that is all of the string keeps its type.
-static bool fill_in(Campaign *campaign, Data *value) {
-    Text rest = value->text;
-    Text filled = TEXT("");
-    for (size_t open; (open = text_find(rest, TEXT("{{"))) != TEXT_NOT_FOUND;) {
-        Text inside = text_slice(rest, open + 2, rest.length);
-        size_t close = text_find(inside, TEXT("}}"));
-        if (close == TEXT_NOT_FOUND)
-            break;
-        Data variable;
-        if (!find_variable(campaign, text_slice(inside, 0, close), &variable))
-            return false;
-        if (close + 4 == value->text.length) {
-            *value = variable;
-            return true;
-        }
-        filled = ARENA_JOIN(&campaign->arena, filled, text_slice(rest, 0, open),
-                            tree_text(&campaign->arena, &variable));
-        rest = text_slice(inside, close + 2, inside.length);
-    }
-    *value = tree_string(ARENA_JOIN(&campaign->arena, filled, rest));
-    return true;
-}
-
-static bool is_credential(const Campaign *campaign, Text name) {
-    CredentialPlace place;
-    for (size_t index = 0; description_credential(campaign->description, index, &place); index++)
-        if (text_equals_ignoring_case(place.name, name))
-            return true;
-    return false;
-}
-
-static bool read_values(Campaign *campaign) {
-    const Data *written = campaign->test.settings->values;
-    Data *fixed = ARENA_NEW(&campaign->arena, Data, 1);
-    if (!fixed)
-        return false;
-    *fixed = (Data){DATA_TABLE};
-    campaign->rules.fixed = fixed;
-
-    Call call = {.vm = campaign->session->vm, .heap = vm_heap(campaign->session->vm)};
-    for (size_t index = 0; written && index < written->table.count; index++) {
-        DataMember member = written->table.members[index];
-        if (member.value.type == DATA_STRING && !fill_in(campaign, &member.value))
-            return false;
-        Text name = is_credential(campaign, member.key) ? TEXT("authorization") : member.key;
-        bool is_secret = text_is(name, "authorization") || name_is_sensitive(name, NAME_OF_QUERY_FIELD);
-        if (is_secret && !call_infer_secret(&call, name, tree_text(&campaign->arena, &member.value)))
-            return false;
-        *fixed = tree_with_member(&campaign->arena, *fixed, member.key, &member.value);
-    }
-    return !campaign->arena.failed;
-}
-
-// Preparing
-
-// The same that contract.c would find the operation under.
-static Text choose_base_path(const Contract *contract, const Operation *operation, const Url *service) {
-    if (contract->base_path.bytes)
-        return contract->base_path;
-    Text mount = service->path;
-    while (text_ends_with(mount, TEXT("/")))
-        mount.length--;
-    Text chosen = {0};
-    for (size_t index = 0; index < operation->base_paths.count; index++) {
-        Text base_path = operation->base_paths.items[index];
-        if (mount.length > 0 && text_equals(base_path, mount))
-            return mount;
-        bool is_below = text_starts_with(base_path, mount) &&
-                        text_starts_with(text_slice(base_path, mount.length, SIZE_MAX), TEXT("/"));
-        if (!chosen.bytes && (is_below || base_path.length + mount.length == 0))
-            chosen = base_path;
-    }
-    return chosen.bytes ? chosen : mount;
-}
-
-static bool find_service(Campaign *campaign, const Operation *operation) {
-    const Contract *contract = campaign->session->contract;
-    const Url *service = contract->origin ? contract->origin : session_find_service(campaign->session);
-    Buffer ignored = {0};
-    bool is_found =
-        service && url_parse(&campaign->arena, NULL, service->whole, &campaign->service, &ignored);
-    buffer_free(&ignored);
-    if (!is_found)
-        return end_campaign(campaign, GENERATED_FAILED,
-                            "`generate` needs the variable `base_url`, with the URL of the service");
-    campaign->base_path = choose_base_path(contract, operation, &campaign->service);
-
-    HttpRequest request = {.url = campaign->service.whole};
-    HttpSettings settings;
-    if (!campaign_settings(campaign, &campaign->arena, &request, &settings))
-        return false;
-    WritePolicy policy = campaign->test.settings->writes;
-    campaign->rules.allows_writes =
-        policy == WRITES_ALLOWED ||
-        (policy == WRITES_IF_STARTED && route_ends_at_harness(&settings, &campaign->service));
-    return true;
-}
-
-static Operation *find_operation(const Description *description, Text name) {
-    for (size_t index = 0; index < description->operations.count; index++)
-        if (text_equals(description->operations.items[index]->name, name))
-            return description->operations.items[index];
-    return NULL;
-}
-
-static void find_subject_and_product(Campaign *campaign) {
-    const Callee *callee = campaign->callee;
-    const Operation *operation = callee->target.operation;
-    for (size_t index = 0; campaign->tests_write && index < callee->need_count; index++)
-        if (callee->needs[index].is_in_path &&
-            paths_are_alike(callee->needs[index].kind->path, operation->path))
-            campaign->subject = callee->needs[index].kind;
-
-    if (text_is(operation->method, "PUT"))
-        campaign->product = campaign->subject;
-    else
-        campaign->product = campaign_kind(campaign, kind_made_by(campaign->description, operation));
-    if (campaign->subject && campaign->subject->creator.operation == operation)
-        campaign->subject = NULL;
-}
-
-static bool prepare(Campaign *campaign) {
-    const Contract *contract = campaign->session->contract;
-    campaign->description = contract ? contract->description : NULL;
-    Operation *operation =
-        campaign->description ? find_operation(campaign->description, campaign->test.operation) : NULL;
-    if (!operation)
-        return end_campaign(campaign, GENERATED_FAILED,
-                            "the description has changed since the run began, and lacks this operation");
-    campaign->rules.settings = campaign->test.settings;
-    campaign->tests_write = operation_writes(operation);
-    if (!read_values(campaign) || !find_service(campaign, operation) ||
-        !safety_learn_names(&campaign->rules, campaign->description))
-        return end_campaign(campaign, GENERATED_FAILED, OUT_OF_MEMORY);
-
-    campaign->callee = campaign_callee(campaign, operation);
-    if (!campaign->callee) {
-        const char *flaw =
-            campaign->callees.count > 0 ? campaign->callees.items[0]->target.flaw : OUT_OF_MEMORY;
-        return end_campaign(campaign, GENERATED_SKIPPED, "no request can be made: %s", flaw);
-    }
-    const char *refusal = safety_refusal(&campaign->rules, &campaign->callee->target);
-    if (refusal)
-        return end_campaign(campaign, GENERATED_SKIPPED, "%s", refusal);
-    find_subject_and_product(campaign);
-    return true;
+void campaign_run_out_of_memory(Campaign *campaign) {
+    if (campaign->end == GENERATED_DONE)
+        fail_out_of_memory(&campaign->end_message);
+    campaign->end = GENERATED_FAILED;
 }
 
 // The trials
@@ -220,7 +47,7 @@ static bool make_baseline(Campaign *campaign, Chance *chance, Verdict *verdict) 
     const Target *target = &campaign->callee->target;
     Text unmade = {0};
     if (!draft_make(&(Maker){&campaign->arena, chance}, target, &campaign->baseline, &unmade))
-        return end_campaign(campaign, GENERATED_SKIPPED,
+        return campaign_end(campaign, GENERATED_SKIPPED,
                             "no value was found that fits the schema of %.*s, which is required",
                             TEXT_ARGUMENTS(unmade));
 
@@ -248,6 +75,25 @@ static void settle_baseline(Campaign *campaign, Chance chance) {
             return;
         }
     }
+}
+
+// An action such as `POST /orders/{id}/cancel` works once on each thing, so each trial needs a new one.
+static void take_subject_if_action_is_spent(Campaign *campaign) {
+    const Callee *callee = campaign->callee;
+    Kind *innermost = NULL;
+    for (size_t index = 0; index < callee->need_count; index++)
+        if (callee->needs[index].is_in_path)
+            innermost = callee->needs[index].kind;
+    const Thing *thing = campaign->has_acted && innermost ? thing_find(campaign, innermost, true) : NULL;
+    if (!thing || !innermost->remover ||
+        status_is_success(campaign_try(campaign, &campaign->baseline, LOGIN_OF_SUITE)))
+        return;
+
+    // An action that moves the thing out of reach would leave one behind in every trial.
+    Attempt read = thing_peek(campaign, thing);
+    if (status_is_success(read.status))
+        campaign->subject = innermost;
+    attempt_free(&read);
 }
 
 static bool goes_on(Campaign *campaign) {
@@ -280,10 +126,11 @@ static void run_trials(Campaign *campaign, Verdict *verdict) {
         return;
     provide_things(campaign);
     settle_baseline(campaign, (Chance){chance_next(&chance)});
+    take_subject_if_action_is_spent(campaign);
 
-    Variation variation = {target, &campaign->baseline, &chance, try_draft, campaign};
+    Variation variation = {target, &campaign->baseline, &chance, try_draft, campaign, campaign->rules.fixed};
     if (!drafts_from_examples(&variation) || !drafts_at_boundaries(&variation))
-        end_campaign(campaign, GENERATED_FAILED, OUT_OF_MEMORY);
+        campaign_end(campaign, GENERATED_FAILED, OUT_OF_MEMORY);
     if (target_needs_credentials(target)) {
         campaign_try(campaign, &campaign->baseline, LOGIN_NONE);
         bool takes_anybody = false;
@@ -324,7 +171,7 @@ static void warn_of_statuses(Campaign *campaign, Verdict *verdict) {
         warn(verdict, &undescribed);
 
     if (answers.length == 0 && campaign->statuses[0] == 0) {
-        end_campaign(campaign, GENERATED_SKIPPED,
+        campaign_end(campaign, GENERATED_SKIPPED,
                      "no request could be made that is sure to reach this operation, and to spare what is in "
                      "the service; give its ids in `values`");
     } else if (!has_succeeded) {
@@ -337,20 +184,6 @@ static void warn_of_statuses(Campaign *campaign, Verdict *verdict) {
     }
     buffer_free(&answers);
     buffer_free(&undescribed);
-}
-
-// The gravest come first, since a message shows only so many.
-static void hand_over_findings(Campaign *campaign) {
-    Session *session = campaign->session;
-    for (int pass = 0; pass < 2; pass++) {
-        for (size_t index = 0; index < campaign->findings.count; index++) {
-            const Observation *found = &campaign->findings.items[index];
-            if ((found->finding.kind >= FINDING_SERVER_ERROR) != (pass == 0))
-                continue;
-            session_keep_finding(session, &found->finding, found->entry);
-            exchange_log_release(&session->exchanges, found->entry);
-        }
-    }
 }
 
 static GeneratedEnd take_end(Campaign *campaign, Buffer *message) {
@@ -369,11 +202,12 @@ GeneratedEnd generated_run(Session *session, const GeneratedTest *test, Verdict 
     }
     campaign->session = session;
     campaign->test = *test;
-    if (prepare(campaign))
+    if (campaign_prepare(campaign))
         run_trials(campaign, verdict);
-    if (campaign->end == GENERATED_DONE)
+    campaign->was_cut_short = campaign->end != GENERATED_DONE;
+    if (!campaign->was_cut_short)
         warn_of_statuses(campaign, verdict);
-    hand_over_findings(campaign);
+    campaign_hand_over_findings(campaign);
 
     // The request that brought the service down says more than the one that found it gone.
     if (campaign->end == GENERATED_FAILED && campaign->findings.count > 0) {
@@ -390,13 +224,16 @@ GeneratedEnd generated_clean_up(Session *session, Verdict *verdict, Buffer *mess
         return GENERATED_FAILED;
     }
     things_remove(campaign, 0);
+    // Beside a finding's own exchange, the latest of all the others tell nothing.
+    if (campaign->findings.count > 0 && campaign->end == GENERATED_DONE && !campaign->was_cut_short)
+        exchange_log_trim(&session->exchanges, 0);
     if (campaign->end == GENERATED_FAILED) {
         campaign->left_behind += campaign->thing_count;
         campaign->end = GENERATED_DONE;
     }
     if (campaign->left_behind > 0) {
         Buffer warning = {0};
-        buffer_printf(&warning, "%zu of the things that it created could not be deleted",
+        buffer_printf(&warning, "it may have left behind %zu of the things that it created",
                       campaign->left_behind);
         warn(verdict, &warning);
     }

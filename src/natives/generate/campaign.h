@@ -18,14 +18,14 @@
 #pragma once
 
 #include "contract/generate/drafts.h"
-#include "contract/generate/relations.h"
+#include "contract/generate/responses.h"
 #include "contract/generate/safety.h"
 #include "contract/generate/wire.h"
 #include "natives/generate/generated.h"
 #include "session/state.h"
 #include "wire/message.h"
 
-enum { THING_LIMIT = 32, KIND_LIMIT_OF_FINDINGS = 20, STATUS_LIMIT = 600 };
+enum { THING_LIMIT = 32, STATUS_LIMIT = 600 };
 
 // An id that an operation takes.
 typedef struct {
@@ -44,7 +44,7 @@ typedef struct {
 // All that the description offers for one kind of thing. An operation that may not be sent is NULL.
 typedef struct Kind {
     Text path;
-    Source creator; // a POST, or a PUT to the thing's own path
+    Source creator; // a POST to its collection, or a POST or a PUT to the thing's own path
     Source lister;
     Operation *reader;
     Operation *changer;
@@ -52,11 +52,12 @@ typedef struct Kind {
 
     Data earlier_ids; // a table of those that a list showed before any was created
     int64_t greatest_earlier_id;
-    bool is_listed; // that list was asked for
-    bool has_list;  // and it came
-    bool is_busy;   // one is being found, so its own needs must not ask for another
-    int way;        // of drafting one, that last worked
-    int failures;   // to create one, in a row
+    bool was_created; // one of them, beyond doubt
+    bool is_listed;   // that list was asked for
+    bool has_list;    // and it came
+    bool is_busy;     // one is being found, so its own needs must not ask for another
+    int way;          // of drafting one, that last worked
+    int failures;     // to create one, in a row
 } Kind;
 
 typedef struct {
@@ -78,6 +79,12 @@ typedef struct {
     LogEntry *entry;  // held
 } Observation;
 
+typedef struct {
+    ContractFinding finding;
+    LogEntry *entry;   // held
+    Data other_places; // a table, whose keys are the `at` of the later findings with its habit
+} KeptFinding;
+
 typedef enum { LOGIN_OF_SUITE, LOGIN_NONE, LOGIN_WRONG } Login;
 
 typedef struct {
@@ -94,6 +101,8 @@ typedef struct {
     bool tests_write;
     Kind *subject; // of which each trial gets a new one; or NULL
     Kind *product; // that its operation creates; or NULL
+    bool deletes_subject;
+    bool has_acted; // on a thing that is kept for all the trials, which may have changed it
     Data baseline;
     LIST(Callee *) callees;
     LIST(Kind *) kinds;
@@ -103,13 +112,25 @@ typedef struct {
 
     GeneratedEnd end; // nothing more is sent unless it is GENERATED_DONE
     Buffer end_message;
-    LIST(Observation) findings;
+    bool was_cut_short; // before its last trial
+    LIST(KeptFinding) findings;
     Table causes; // that need no second look
     size_t shrinking_trials;
     size_t statuses[STATUS_LIMIT]; // how often the operation gave each
     bool is_undescribed[STATUS_LIMIT];
     size_t left_behind;
 } Campaign;
+
+// campaign.c
+
+// Does nothing if it has ended already. Always false.
+PRINTF_LIKE(3) bool campaign_end(Campaign *campaign, GeneratedEnd end, const char *format, ...);
+void campaign_run_out_of_memory(Campaign *campaign);
+
+// preparation.c
+
+// False if that ends the campaign.
+MUST_USE bool campaign_prepare(Campaign *campaign);
 
 // calls.c
 
@@ -132,12 +153,11 @@ typedef struct {
 // Makes the draft safe, sends it, and adds it to the transcript. This is the only way to the service.
 void attempt_send(Campaign *campaign, Attempt *attempt);
 void attempt_free(Attempt *attempt);
-// NULL unless it is JSON.
+// NULL unless it is JSON, and of a success.
 const Data *attempt_body(Attempt *attempt);
 // The settings of a request to the service. False if that ends the campaign.
 MUST_USE bool campaign_settings(Campaign *campaign, Arena *arena, HttpRequest *request,
                                 HttpSettings *settings);
-void campaign_run_out_of_memory(Campaign *campaign);
 
 // kinds.c. Both give NULL for none.
 
@@ -152,12 +172,32 @@ void things_provide(Campaign *campaign, const Callee *callee, const Kind *except
 // Notes which things of the kind were there before. Call it before any is created.
 void things_list(Campaign *campaign, Kind *kind);
 Thing *thing_create(Campaign *campaign, Kind *kind);
-// What the attempt created, if that is certainly new.
-Thing *thing_adopt(Campaign *campaign, Kind *kind, Attempt *attempt);
-// Sends the operation to the thing. The caller frees the attempt.
+// Whether the kind's list has the id now.
+bool things_show_in_list(Campaign *campaign, const Kind *kind, Text id);
+// Puts a thing from the attempt's response on the stack, as not the campaign's own. `body` may be NULL.
+Thing *thing_push(Campaign *campaign, Kind *kind, const Attempt *attempt, const Data *body, FoundId found);
+// Takes the topmost off, and sends nothing.
+void thing_pop(Campaign *campaign);
+// Sends the operation to the thing, unless it writes and the thing is another's. The caller frees the
+// attempt.
 Attempt thing_call(Campaign *campaign, const Thing *thing, Operation *operation, Manner manner);
+// The same with its reader, but left out of the scripts that repeat findings.
+Attempt thing_peek(Campaign *campaign, const Thing *thing);
 // Deletes the things above the first `kept`. Those that the campaign's end keeps it from deleting stay.
 void things_remove(Campaign *campaign, size_t kept);
+
+// adoption.c
+
+// What the attempt says that it created, or NULL. It is the campaign's own only if it is certainly new.
+Thing *thing_adopt(Campaign *campaign, Kind *kind, Attempt *attempt);
+
+// ids.c
+
+// The topmost of the kind that is not gone, or NULL.
+Thing *thing_find(Campaign *campaign, const Kind *kind, bool only_own);
+
+// So that it gets those of the known things.
+Data draft_without_path_ids(Arena *arena, const Callee *callee, Data draft);
 
 // The ids for an attempt, as an Aim has them, and the same with a stand-in for each that a script has a
 // variable for.
@@ -170,8 +210,25 @@ KnownIds things_ids(Campaign *campaign, Attempt *attempt);
 
 // trials.c
 
+typedef struct {
+    LIST(Observation) seen; // less those whose cause is known
+    int status;             // that the draft got
+    Arena arena;
+} Trial;
+
+Trial trial_run(Campaign *campaign, const Data *draft, Login login);
+void trial_free(Campaign *campaign, Trial *trial);
+// NULL if it did not see that.
+Observation *trial_find(const Trial *trial, Text cause);
+// All but its repetition and its habit.
+ContractFinding copy_finding(Arena *arena, ContractFinding finding);
+
+// pursuit.c
+
 // Tries the draft, and shrinks and keeps what it finds. Returns the status that the draft got, or 0.
 int campaign_try(Campaign *campaign, const Data *draft, Login login);
+// Gives the findings to the session.
+void campaign_hand_over_findings(Campaign *campaign);
 
 // scripts.c
 

@@ -45,8 +45,9 @@ Kind *campaign_kind(Campaign *campaign, Text path) {
     Operation *put = find(campaign, "PUT", path);
     if (!kind->changer)
         kind->changer = put;
+    Operation *post = kind->remover ? find(campaign, "POST", path) : NULL;
     if (!kind->creator.operation)
-        kind->creator = (Source){put, RELATION_PATH};
+        kind->creator = (Source){post ? post : put, RELATION_PATH};
     kind->creator.operation = if_permitted(campaign, kind->creator.operation, false);
     kind->lister.operation = if_permitted(campaign, kind->lister.operation, false);
     return kind;

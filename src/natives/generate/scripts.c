@@ -148,7 +148,8 @@ void transcript_add_thing(Campaign *campaign, Text pointer) {
         }
         buffer_add_string(out, ";\n");
     }
-    add_teardown(campaign, thing);
+    if (thing->is_own)
+        add_teardown(campaign, thing);
 }
 
 static void add_curl_line(Buffer *out, const Campaign *campaign, Arena *arena, const Attempt *attempt) {

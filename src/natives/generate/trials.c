@@ -1,18 +1,9 @@
-// Taking a draft through its sequence, judging each step, and shrinking what is found.
-#include "contract/generate/shrinking.h"
+// Taking a draft through its sequence, and judging each step.
 #include "natives/generate/campaign.h"
 
-// Each server error must be shrunk before it is known whether it is new. Past this many trials none is taken
-// to be.
-enum { SHRINKING_TRIAL_LIMIT = 3000 };
+enum { OBSERVATION_LIMIT = 100 }; // in one trial
 
-typedef struct {
-    LIST(Observation) seen;
-    int status; // that the draft got
-    Arena arena;
-} Trial;
-
-static void trial_free(Campaign *campaign, Trial *trial) {
+void trial_free(Campaign *campaign, Trial *trial) {
     for (size_t index = 0; index < trial->seen.count; index++)
         exchange_log_release(&campaign->session->exchanges, trial->seen.items[index].entry);
     if (trial->arena.failed)
@@ -21,7 +12,7 @@ static void trial_free(Campaign *campaign, Trial *trial) {
     arena_free(&trial->arena);
 }
 
-static Observation *trial_find(const Trial *trial, Text cause) {
+Observation *trial_find(const Trial *trial, Text cause) {
     for (size_t index = 0; index < trial->seen.count; index++)
         if (text_equals(trial->seen.items[index].cause, cause))
             return &trial->seen.items[index];
@@ -36,7 +27,7 @@ static Text cause_of(Arena *arena, const ContractFinding *finding) {
     return arena_take_text(arena, &cause);
 }
 
-static ContractFinding copy_finding(Arena *arena, ContractFinding finding) {
+ContractFinding copy_finding(Arena *arena, ContractFinding finding) {
     finding.operation = arena_text(arena, finding.operation);
     finding.at = arena_text(arena, finding.at);
     finding.message = arena_text(arena, finding.message);
@@ -46,7 +37,8 @@ static ContractFinding copy_finding(Arena *arena, ContractFinding finding) {
 
 static void observe(Campaign *campaign, Trial *trial, const Attempt *attempt, ContractFinding finding) {
     Text cause = cause_of(&trial->arena, &finding);
-    if (table_get(&campaign->causes, cause) || trial_find(trial, cause) || trial->seen.count == 100)
+    if (table_get(&campaign->causes, cause) || trial_find(trial, cause) ||
+        trial->seen.count == OBSERVATION_LIMIT)
         return;
     Observation observation = {copy_finding(&trial->arena, finding), cause, !attempt->thing};
     observation.finding.repetition = repetition_of(campaign, &trial->arena, attempt, finding.kind);
@@ -84,8 +76,9 @@ static void judge(Campaign *campaign, Trial *trial, const Attempt *attempt) {
 
     for (size_t index = 0; index < attempt->findings.list.count; index++) {
         ContractFinding finding = attempt->findings.list.items[index];
+        // To refuse a missing or wrong login is right, whether or not the description says how.
         if (finding.kind == FINDING_STATUS && status / 100 == 4)
-            campaign->is_undescribed[status] |= !attempt->thing;
+            campaign->is_undescribed[status] |= !attempt->thing && attempt->login == LOGIN_OF_SUITE;
         else
             observe(campaign, trial, attempt, finding);
     }
@@ -103,7 +96,9 @@ static int step(Campaign *campaign, Trial *trial, const Thing *thing, Operation 
 
 static void read_created(Campaign *campaign, Trial *trial, const Thing *thing) {
     Attempt read = thing_call(campaign, thing, thing->kind->reader, MANNER_PLAIN);
-    if (thing->is_certain && (read.status == 404 || read.status == 410))
+    bool is_absent = read.status == 404 || read.status == 410;
+    campaign->left_behind += !thing->is_own && thing->kind->remover && status_is_success(read.status);
+    if (thing->is_certain && is_absent)
         observe_own(campaign, trial, &read, FINDING_LOST, campaign->callee->target.operation,
                     arena_printf(&trial->arena, "what it created cannot be read: %s answered %d",
                                  thing->kind->reader->name.bytes, read.status));
@@ -141,7 +136,7 @@ static bool went_to(const Attempt *attempt, const Thing *thing) {
 
 static void follow_up(Campaign *campaign, Trial *trial, Attempt *attempt, Thing *subject) {
     if (subject && went_to(attempt, subject)) {
-        if (text_is(campaign->callee->target.operation->method, "DELETE")) {
+        if (campaign->deletes_subject) {
             read_deleted(campaign, trial, subject, attempt->status);
         } else {
             step(campaign, trial, subject, subject->kind->reader, MANNER_PLAIN);
@@ -151,20 +146,20 @@ static void follow_up(Campaign *campaign, Trial *trial, Attempt *attempt, Thing 
     }
     // A service that pays no heed to the outer ids has deleted the subject. Its id may be another's by now.
     const Target *target = &campaign->callee->target;
-    if (subject && text_is(target->operation->method, "DELETE")) {
+    if (subject && campaign->deletes_subject) {
         size_t last = subject->path.array.count - 1;
         subject->is_gone = trees_are_equal(data_member(&attempt->draft, target->inputs[last].key),
                                            &subject->path.array.items[last]);
     }
 
     Thing *product = campaign->product ? thing_adopt(campaign, campaign->product, attempt) : NULL;
-    if (product) {
+    if (product)
         read_created(campaign, trial, product);
+    if (product && product->is_own)
         delete_and_read(campaign, trial, product);
-    }
 }
 
-static Trial run_trial(Campaign *campaign, const Data *draft, Login login) {
+Trial trial_run(Campaign *campaign, const Data *draft, Login login) {
     Trial trial = {0};
     size_t kept = campaign->thing_count;
     size_t transcript_length = campaign->transcript.length;
@@ -183,120 +178,12 @@ static Trial run_trial(Campaign *campaign, const Data *draft, Login login) {
     attempt_free(&attempt);
 
     things_remove(campaign, kept);
-    buffer_truncate(&campaign->transcript, transcript_length);
-    return trial;
-}
 
-// Shrinking and keeping
-
-typedef struct {
-    Campaign *campaign;
-    Text cause;
-    Trial smallest; // the latest trial that showed it
-} Hunt;
-
-static bool shows_cause(void *context, const Data *draft) {
-    Hunt *hunt = context;
-    hunt->campaign->shrinking_trials++;
-    Trial trial = run_trial(hunt->campaign, draft, LOGIN_OF_SUITE);
-    bool shows = trial_find(&trial, hunt->cause) != NULL;
-    trial_free(hunt->campaign, shows ? &hunt->smallest : &trial);
-    if (shows)
-        hunt->smallest = trial;
-    return shows;
-}
-
-// False if it was known.
-static bool note_cause(Campaign *campaign, Text cause) {
-    if (table_get(&campaign->causes, cause))
-        return false;
-    Text kept = arena_text(&campaign->arena, cause);
-    if (!kept.bytes || !table_put(&campaign->causes, kept, campaign))
-        campaign_run_out_of_memory(campaign);
-    return true;
-}
-
-static size_t count_of_kind(const Campaign *campaign, FindingKind kind) {
-    size_t count = 0;
-    for (size_t index = 0; index < campaign->findings.count; index++)
-        count += campaign->findings.items[index].finding.kind == kind;
-    return count;
-}
-
-static void keep(Campaign *campaign, const Observation *observation, ContractFinding finding) {
-    // The contract's own findings have been past `allow` already.
-    if (finding.kind >= FINDING_SERVER_ERROR && contract_allows(campaign->session->contract, &finding))
-        return;
-    Observation kept = {copy_finding(&campaign->arena, finding), .entry = observation->entry};
-    kept.finding.repetition = arena_text(&campaign->arena, finding.repetition);
-    if (!campaign->arena.failed && LIST_PUSH(&campaign->findings, kept))
-        log_entry_hold(kept.entry);
+    // What a later trial finds may depend on the first action, so that stays in their scripts.
+    bool is_action = campaign->tests_write && !campaign->subject && !campaign->product && kept > 0;
+    if (is_action && status_is_success(trial.status) && !campaign->has_acted)
+        campaign->has_acted = true;
     else
-        campaign_run_out_of_memory(campaign);
-}
-
-// Server errors all look alike, so the cause of one is where its smallest draft differs from the baseline.
-static void keep_server_error(Campaign *campaign, Arena *arena, const Observation *observation,
-                              const Data *draft) {
-    Buffer differences = {0};
-    buffer_add_draft_differences(&differences, &campaign->baseline, draft);
-    Text places = arena_take_text(arena, &differences);
-    ContractFinding finding = observation->finding;
-    if (places.length > 0) {
-        finding.message = ARENA_JOIN(arena, finding.message, TEXT(", which depends on "), places);
-        finding.at = places.bytes[0] == '('
-                         ? TEXT("")
-                         : arena_text(arena, text_slice(places, 0, text_find(places, TEXT(", "))));
-    }
-    if (note_cause(campaign, ARENA_JOIN(arena, observation->cause, places)))
-        keep(campaign, observation, finding);
-}
-
-static void pursue(Campaign *campaign, const Observation *observation, const Data *draft, Login login) {
-    FindingKind kind = observation->finding.kind;
-    bool is_baseline = trees_are_equal(draft, &campaign->baseline);
-    bool is_spent = campaign->shrinking_trials > SHRINKING_TRIAL_LIMIT;
-    size_t found = count_of_kind(campaign, kind);
-    if (found == KIND_LIMIT_OF_FINDINGS || (is_spent && found > 0 && kind == FINDING_SERVER_ERROR))
-        return;
-
-    // What a later step shows whatever the draft is, the test of that step's own operation reports.
-    bool is_of_sequence =
-        kind == FINDING_SERVER_ERROR || kind == FINDING_LOST ||
-        (kind == FINDING_DELETED && text_is(campaign->callee->target.operation->method, "DELETE"));
-    if (is_baseline && !observation->is_of_draft && !is_of_sequence) {
-        note_cause(campaign, observation->cause);
-        return;
-    }
-
-    // A test beside this one may have been given the same id meanwhile, so these must happen twice.
-    Hunt hunt = {campaign, observation->cause};
-    bool needs_proof = kind == FINDING_LOST || kind == FINDING_DELETED;
-    if (needs_proof && !shows_cause(&hunt, draft))
-        return;
-
-    Arena arena = {0};
-    Data smallest = *draft;
-    if (login == LOGIN_OF_SUITE && !is_spent)
-        smallest = draft_shrink(
-            &arena, &(Variation){.baseline = &campaign->baseline, .visit = shows_cause, .context = &hunt},
-            *draft);
-    const Observation *smaller = trial_find(&hunt.smallest, observation->cause);
-    if (smaller)
-        observation = smaller;
-
-    if (kind == FINDING_SERVER_ERROR && login == LOGIN_OF_SUITE)
-        keep_server_error(campaign, &arena, observation, &smallest);
-    else if (note_cause(campaign, observation->cause))
-        keep(campaign, observation, observation->finding);
-    trial_free(campaign, &hunt.smallest);
-    arena_free(&arena);
-}
-
-int campaign_try(Campaign *campaign, const Data *draft, Login login) {
-    Trial trial = run_trial(campaign, draft, login);
-    for (size_t index = 0; index < trial.seen.count; index++)
-        pursue(campaign, &trial.seen.items[index], draft, login);
-    trial_free(campaign, &trial);
-    return trial.status;
+        buffer_truncate(&campaign->transcript, transcript_length);
+    return trial;
 }

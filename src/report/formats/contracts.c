@@ -22,6 +22,8 @@ typedef struct {
 // One line of a schema may be broken under many operations and at many depths. Where there is no value to
 // differ in, the message tells causes apart.
 static Text cause_of(const ShownFinding *finding, Arena *arena) {
+    if (finding->habit.length > 0)
+        return finding->habit;
     Text last_name = TEXT("");
     Text rest = finding->at;
     uint64_t index;
@@ -65,8 +67,9 @@ static void add_group(Buffer *out, const Group *group) {
     buffer_add_string(out, "\n  ");
     buffer_add_safe(out, group->first->kind);
     buffer_add_string(out, ": ");
-    buffer_add_safe(out, group->first->message);
-    if (group->first->place.length > 0) {
+    bool is_habit = group->first->habit.length > 0;
+    buffer_add_safe(out, is_habit ? group->first->habit : group->first->message);
+    if (!is_habit && group->first->place.length > 0) {
         buffer_add_string(out, "\n    described at ");
         buffer_add_safe(out, group->first->place);
     }

@@ -5,7 +5,8 @@ import textwrap
 
 import pytest
 
-from support.planner_api import TOKEN, Planner
+from support import shop_api
+from support.planner_api import DESCRIPTION, TOKEN, Planner, content, operation
 
 LIST, CREATE = "GET /projects", "POST /projects"
 TASK = "/projects/{project}/tasks/{taskId}"
@@ -49,23 +50,27 @@ FAULTS = [
 ]
 
 
-def run_one(project, operation, code):
-    return project.results(f"suite.toml::api[{operation}]", code=code)[f"api[{operation}]"]
+def run_one(project, name, code):
+    return project.results(f"suite.toml::api[{name}]", code=code)[f"api[{name}]"]
+
+
+def keep_as_test(project, serve, test):
+    script = re.search(r"to keep it as a test:\n((?:    .*\n)+)", test["message"])[1]
+    project.write("kept.snag", textwrap.dedent(script))
+    project.write("suite.toml", f'{serve.head}\n[[test]]\nid = "kept"\nfile = "kept.snag"\n')
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("fault", "operation", "kind", "at"), FAULTS, ids=[row[0] for row in FAULTS])
-def test_a_fault_is_found_once_and_its_script_repeats_it(project, serve, fault, operation, kind, at):
+@pytest.mark.parametrize(("fault", "name", "kind", "at"), FAULTS, ids=[row[0] for row in FAULTS])
+def test_a_fault_is_found_once_and_its_script_repeats_it(project, serve, fault, name, kind, at):
     api = Planner(fault)
     server = serve(api)
-    test = run_one(project, operation, 1)
+    test = run_one(project, name, 1)
     assert [(found["kind"], found["at"]) for found in test["findings"]] == [(kind, at)], test["message"]
     assert "curl " in test["message"]
     assert TOKEN not in project.stdout
 
-    script = re.search(r"to keep it as a test:\n((?:    .*\n)+)", test["message"])[1]
-    project.write("kept.snag", textwrap.dedent(script))
-    project.write("suite.toml", f'{serve.head}\n[[test]]\nid = "kept"\nfile = "kept.snag"\n')
+    keep_as_test(project, serve, test)
     assert "warning" not in project.run("check") + project.stderr
     assert project.results(code=1)["kept"]["status"] == "failed"
 
@@ -89,6 +94,89 @@ def test_one_finding_does_not_hide_the_next_and_each_is_shrunk(project, serve):
     test = run_one(project, CREATE, 1)
     assert sorted(found["at"] for found in test["findings"]) == ["colour", "start", "title"]
     assert re.search(r'\.body\(`\{"title":"[^\x00-\x7f]"\}`\)', test["message"])
+
+
+def test_a_flaw_that_keeps_a_response_from_being_checked_is_found(project, serve):
+    broken = operation(200) | {"responses": {"200": content({"$ref": "#/components/schemas/Gone"})}}
+    serve(Planner(), api=DESCRIPTION | {"paths": {"/projects": {"get": broken}}})
+    test = run_one(project, LIST, 1)
+    assert [found["kind"] for found in test["findings"]] == ["unchecked"]
+    assert "#/components/schemas/Gone" in test["message"]
+    keep_as_test(project, serve, test)
+    assert project.results(code=1)["kept"]["findings"][0]["kind"] == "unchecked"
+
+
+def test_no_request_leaves_its_operation_so_none_is_to_an_undescribed_one(project, serve):
+    """That is why no fault has the kind `operation`."""
+    name = [{"name": "name", "in": "path", "required": True, "schema": {"type": "string"}, "example": "a/b"}]
+    paths = {"/files/{name}": {"get": operation(200, parameters=name)}}
+    server = serve(lambda request: (200, None), api={"openapi": "3.0.3", "paths": paths})
+    assert run_one(project, "GET /files/{name}", 0)["findings"] == []
+    assert "/files/a%2Fb" in {request.target for request in server.seen}
+
+
+@pytest.mark.parametrize(
+    ("fault", "name", "kind", "at"),
+    [
+        ("form_bound", "POST /customer", "server_error", "age"),
+        ("absent_reference", "POST /orders", "server_error", "customerId"),
+        ("deleted", "DELETE /orders/{orderId}", "deleted", ""),
+        ("second_action", "POST /orders/{orderId}/pay", "server_error", ""),
+        ("action_bound", "POST /orders/{orderId}/pay", "server_error", "tip"),
+        ("lost_note", "POST /notes", "lost", ""),
+        ("lost_flag", "PUT /flags/{key}", "lost", ""),
+    ],
+)
+def test_a_fault_is_found_in_an_api_of_other_habits(project, serve, fault, name, kind, at):
+    api = shop_api.Shop(fault)
+    serve(api, "writes = true, requests = 0", shop_api.DESCRIPTION)
+    test = run_one(project, name, 1)
+    assert [(found["kind"], found["at"]) for found in test["findings"]] == [(kind, at)], test["message"]
+
+    keep_as_test(project, serve, test)
+    assert "warning" not in project.run("check") + project.stderr
+    assert project.results(code=1)["kept"]["status"] == "failed"
+    api.fault = ""
+    assert project.results()["kept"]["status"] == "passed"
+
+
+@pytest.mark.slow
+def test_a_correct_api_of_other_habits_has_no_finding_and_is_left_as_it_was(project, serve):
+    api = shop_api.Shop()
+    serve(api, "writes = true, requests = 20", shop_api.DESCRIPTION)
+    tests = project.results()
+    assert [test["status"] for test in tests.values()] == ["passed"] * 17
+    # One request finds the note that was there, and snag cannot tell whether it made it.
+    assert [name for name, test in tests.items() if test["warnings"]] == ["api[POST /notes]"]
+    assert api.rows == shop_api.Shop().rows
+
+
+def test_a_habit_is_said_once_in_each_test_and_once_for_the_run(project, serve):
+    numbers = [{"name": name, "in": "query", "schema": {"type": "integer"}} for name in ("page", "size", "skip")]
+    paths = {path: {"get": operation(200, parameters=numbers)} for path in ("/a", "/b")}
+    serve(lambda request: (200, None), api={"openapi": "3.0.3", "paths": paths})
+    for test in project.results(code=1).values():
+        (found,) = test["findings"]
+        assert all(name in found["message"] for name in ("page", "size", "skip", "; likewise at "))
+        assert (found["kind"], found["at"]) == ("request", "")
+        assert len(test["exchanges"]) == 1
+
+    causes = project.run(code=1).partition("findings, by cause:")[2].partition("coverage of")[0]
+    assert re.fullmatch(
+        r"\s+request: the service accepts a query parameter that breaks its `type`\n    in 2 tests, from .*\s+",
+        causes,
+    )
+
+
+def test_a_post_that_takes_no_body_is_sent_a_broken_form_too(project, serve):
+    api = {"openapi": "3.0.3", "paths": {"/ping": {"post": operation(200)}}}
+    serve(lambda request: (500 if "content-type" in request.headers else 200, None), api=api)
+    assert "depends on (a multipart form with no boundary)" in run_one(project, "POST /ping", 1)["message"]
+
+
+def test_the_refusal_of_a_missing_login_need_not_be_described(project, serve):
+    serve(Planner(), api=DESCRIPTION | {"paths": {"/projects": {"get": {"responses": {"200": {}}}}}})
+    assert run_one(project, LIST, 0)["warnings"] == []
 
 
 def test_allow_takes_the_new_kinds(project, serve):

@@ -228,6 +228,18 @@ def test_a_row_that_a_post_merely_returns_is_not_deleted(project, serve, path):
     assert "/keys/1" not in {request.target for request in server.seen}
 
 
+@pytest.mark.parametrize("key", ["owner", "response"])
+def test_another_row_inside_the_answer_to_a_post_is_not_deleted(project, serve, key):
+    paths = {
+        "/keys": {"post": operation(201, takes={"type": "object", "properties": {"text": STRING}})},
+        "/keys/{id}": {"parameters": ids("id"), "get": operation(200), "delete": operation(204)},
+    }
+    answers = {"GET": (200, {"id": 1, "text": "old"}), "POST": (201, {key: {"id": 1}}), "DELETE": (404, None)}
+    server = serve(lambda request: answers[request.method], FEW, api(paths), allow='{ kind = "request" }')
+    project.results()
+    assert "/keys/1" not in {request.target for request in writes(server)}
+
+
 def test_a_row_that_is_found_on_no_first_page_is_not_deleted(project, serve):
     paths = {
         "/keys": {"post": takes({"text": STRING | {"example": "Old key"}})},
