@@ -19,7 +19,23 @@ static FoundId id_named(Arena *arena, const Data *thing, Text name, bool is_cert
     return (FoundId){0};
 }
 
-static FoundId id_in_thing(Arena *arena, const Data *thing, Text kind) {
+// A name that was made up for the request, if the thing has one. A plain `name` comes before a `full_name`.
+static FoundId marked_label(Arena *arena, const Data *thing) {
+    static const char *const labels[] = {"name", "slug", "username", "login", "key", NULL};
+    FoundId found = {0};
+    for (size_t index = 0; thing && thing->type == DATA_TABLE && index < thing->table.count; index++) {
+        const DataMember *member = &thing->table.members[index];
+        if (member->value.type != DATA_STRING || !text_is_marked(member->value.text))
+            continue;
+        if (word_is_among(member->key, labels))
+            return id_under(arena, thing, member, false);
+        if (!found.value && word_is_among(name_last_word(member->key), labels))
+            found = id_under(arena, thing, member, false);
+    }
+    return found;
+}
+
+static FoundId id_in_thing(Arena *arena, const Data *thing, Text kind, const DocumentNode *schema) {
     Text name = kind_parameter(kind);
     FoundId found = id_named(arena, thing, name, true);
     // A number that counts within its parent is often called an index in a path. The thing's `id` is another
@@ -31,17 +47,17 @@ static FoundId id_in_thing(Arena *arena, const Data *thing, Text kind) {
         found = id_named(arena, thing, name_last_word(name), true);
     if (!found.value && name_is_of_id(name))
         found = id_named(arena, thing, TEXT("id"), true);
+    if (found.value)
+        return found;
 
-    static const char *const labels[] = {"name", "slug", "username", "login", "key"};
-    for (size_t index = 0; !found.value && index < COUNT_OF(labels); index++) {
-        FoundId label = id_named(arena, thing, text_of(labels[index]), false);
-        if (label.value && label.value->type == DATA_STRING && text_is_marked(label.value->text))
-            found = label;
-    }
+    // `{pet}` may be its id or its name, and its type tells which.
     bool has_counter = id_named(arena, thing, TEXT("number"), false).value != NULL;
-    if (!found.value && !has_counter && nouns_are_alike(name, noun_of(kind)))
+    if (!has_counter && nouns_are_alike(name, noun_of(kind)))
         found = id_named(arena, thing, TEXT("id"), false);
-    return found;
+    if (found.value && schema && value_fits(schema, found.value))
+        return found;
+    FoundId label = marked_label(arena, thing);
+    return label.value && value_fits(schema, label.value) ? label : found;
 }
 
 // Only the last segment is taken from it, so where it points does not matter.
@@ -59,13 +75,13 @@ static FoundId id_in_location(Arena *arena, Text kind, Text location) {
 
 // As in `{"data": {…}}` or `{"pet": {…}}`. Under any other key, a body's only object may be the thing, or
 // something that it belongs to, unless its id has a name that tells.
-static FoundId id_in_envelope(Arena *arena, const Data *body, Text kind) {
+static FoundId id_in_envelope(Arena *arena, const Data *body, Text kind, const DocumentNode *schema) {
     FoundId found = {0};
     size_t objects = 0;
     for (size_t index = 0; body && body->type == DATA_TABLE && index < body->table.count; index++) {
         const DataMember *member = &body->table.members[index];
         objects += member->value.type == DATA_TABLE;
-        FoundId inner = id_in_thing(arena, &member->value, kind);
+        FoundId inner = id_in_thing(arena, &member->value, kind, schema);
         if (!inner.value)
             continue;
         found = inner;
@@ -85,13 +101,14 @@ static FoundId id_at_pointer(Arena *arena, const Data *thing, Text pointer) {
     return found;
 }
 
-FoundId id_in_response(Arena *arena, Source source, Text kind, const Data *thing, Text location) {
+FoundId id_in_response(Arena *arena, Source source, Text kind, const DocumentNode *schema, const Data *thing,
+                       Text location) {
     if (source.pointer.bytes)
         return id_at_pointer(arena, thing, source.pointer);
 
-    FoundId found = id_in_thing(arena, thing, kind);
+    FoundId found = id_in_thing(arena, thing, kind, schema);
     if (!found.value)
-        found = id_in_envelope(arena, thing, kind);
+        found = id_in_envelope(arena, thing, kind, schema);
 
     FoundId located = location.bytes ? id_in_location(arena, kind, location) : (FoundId){0};
     if (!located.value)

@@ -12,8 +12,9 @@ typedef struct {
     bool may_be_of_other; // such as the thing's owner, so that even a 201 does not make it new
 } FoundId;
 
-// `thing` is the body of a response, or an item of a list, and may be NULL. So may `location` have NULL
-// bytes.
-FoundId id_in_response(Arena *arena, Source source, Text kind, const Data *thing, Text location);
+// `schema` is that of the kind's last parameter, and `thing` is the body of a response or an item of a list.
+// Either may be NULL, and `location` may have NULL bytes.
+FoundId id_in_response(Arena *arena, Source source, Text kind, const DocumentNode *schema, const Data *thing,
+                       Text location);
 // The array in a list's response, or NULL.
 const Data *items_in_response(const Data *body);

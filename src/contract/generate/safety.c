@@ -167,7 +167,7 @@ static bool is_reference(const Guard *guard, Text name) {
     if (!guard->writes)
         return false;
     return name_is_of_id(name) || table_get(&guard->rules->path_names, name) || word_is_among(name, names) ||
-           (guard->aim.marks_names && text_is(name, "name"));
+           (guard->aim.marks_names && names_are_alike(name_last_word(name), TEXT("name")));
 }
 
 static bool is_absent_number(const Data *value) {

@@ -32,7 +32,7 @@ typedef struct {
     const Data *known;
     bool is_at_own;   // `known` has the whole path of such a thing, which neither the draft nor `values` may
                       // change
-    bool marks_names; // a `name` is a reference, since what is created will be known by it
+    bool marks_names; // a `name` or a `tag_name` is a reference, since what is created may be known by it
 } Aim;
 
 // False if the draft must not be sent at all.

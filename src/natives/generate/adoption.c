@@ -62,7 +62,8 @@ static bool echoes_request(const Attempt *attempt, const Data *row) {
 static bool reads_back_as_sent(Campaign *campaign, const Thing *thing, const Attempt *creation) {
     Attempt read = thing_peek(campaign, thing);
     const Data *body = attempt_body(&read);
-    FoundId found = id_in_response(&read.arena, (Source){0}, thing->kind->path, body, (Text){0});
+    FoundId found =
+        id_in_response(&read.arena, (Source){0}, thing->kind->path, thing->kind->id_schema, body, (Text){0});
     bool echoes = echoes_request(creation, found.row ? found.row : body);
     attempt_free(&read);
     return echoes;
@@ -70,7 +71,7 @@ static bool reads_back_as_sent(Campaign *campaign, const Thing *thing, const Att
 
 static FoundId id_in_answer(Attempt *attempt, Source source, const Kind *kind) {
     const Header *location = headers_find(attempt->response.headers, TEXT("location"));
-    return id_in_response(&attempt->arena, source, kind->path, attempt_body(attempt),
+    return id_in_response(&attempt->arena, source, kind->path, kind->id_schema, attempt_body(attempt),
                           location ? location->value : (Text){0});
 }
 

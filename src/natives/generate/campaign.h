@@ -44,7 +44,8 @@ typedef struct {
 // All that the description offers for one kind of thing. An operation that may not be sent is NULL.
 typedef struct Kind {
     Text path;
-    Source creator; // a POST to its collection, or a POST or a PUT to the thing's own path
+    const DocumentNode *id_schema; // or NULL
+    Source creator;                // a POST to its collection, or a POST or a PUT to the thing's own path
     Source lister;
     Operation *reader;
     Operation *changer;

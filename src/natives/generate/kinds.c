@@ -21,6 +21,13 @@ static Operation *find(const Campaign *campaign, const char *method, Text path) 
                         strcmp(method, "DELETE") == 0);
 }
 
+static const DocumentNode *last_parameter_schema(Campaign *campaign, Operation *operation) {
+    Target target;
+    bool has_one = operation && target_open(&target, &campaign->arena, campaign->description, operation) &&
+                   !target.flaw && target.path_input_count > 0;
+    return has_one ? input_schema(&target.inputs[target.path_input_count - 1]) : NULL;
+}
+
 Kind *campaign_kind(Campaign *campaign, Text path) {
     if (path.length == 0)
         return NULL;
@@ -50,6 +57,7 @@ Kind *campaign_kind(Campaign *campaign, Text path) {
         kind->creator = (Source){post ? post : put, RELATION_PATH};
     kind->creator.operation = if_permitted(campaign, kind->creator.operation, false);
     kind->lister.operation = if_permitted(campaign, kind->lister.operation, false);
+    kind->id_schema = last_parameter_schema(campaign, kind->reader ? kind->reader : kind->remover);
     return kind;
 }
 

@@ -89,7 +89,7 @@ Attempt thing_peek(Campaign *campaign, const Thing *thing) {
 
 // For reading, a guess will do.
 static FoundId id_in_item(Arena *arena, const Kind *kind, const Data *item) {
-    FoundId found = id_in_response(arena, kind->lister, kind->path, item, (Text){0});
+    FoundId found = id_in_response(arena, kind->lister, kind->path, kind->id_schema, item, (Text){0});
     static const char *const guesses[] = {"login", "username", "slug", "name", "key", "id"};
     for (size_t index = 0; !found.value && index < COUNT_OF(guesses); index++)
         found = (FoundId){data_get(item, guesses[index]), TEXT("")};

@@ -304,6 +304,31 @@ def test_what_is_created_is_found_and_deleted_however_its_id_is_given(project, s
     assert targets.count("/keys/9") == targets.count("/keys") > 0
 
 
+@pytest.mark.parametrize(
+    ("of_type", "id", "known_by"), [("integer", 9, "id"), ("string", "p9", "id"), ("string", 9, "pet_name")]
+)
+def test_the_type_of_a_parameter_tells_whether_it_is_an_id_or_a_name(project, serve, of_type, id, known_by):
+    paths = {
+        "/pets": {"post": operation(201, takes={"required": ["pet_name"], "properties": {"pet_name": STRING}})},
+        "/pets/{pet}": {"parameters": in_path("pet", {"type": of_type}), "delete": operation(204)},
+    }
+    pets = []
+
+    def answer(request):
+        if request.method == "POST":
+            pets.append(json.loads(request.body) | {"id": id})
+            return 201, pets[-1]
+        if request.target != f"/pets/{pets[-1][known_by]}":
+            return 404, None
+        pets.pop()
+        return 204, None
+
+    server = serve(answer, 'writes = true, requests = 0, include = "DELETE *"', api(paths))
+    project.results()
+    assert server.seen
+    assert pets == []
+
+
 def test_an_id_is_used_only_under_the_choice_that_it_was_created_under(project, serve):
     choice = in_path("sort", {"enum": ["cats", "dogs"]})
     paths = {
