@@ -4,6 +4,7 @@
 #include "base/utf8.h"
 #include "import/credentials.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -43,6 +44,20 @@ static bool is_private_by_kind(Text path, Text content) {
     static const char *const tables[] = {".csv", ".tsv", NULL};
     return has_extension_among(path, key_stores) ||
            (has_extension_among(path, tables) && has_sensitive_column(content));
+}
+
+// Only its stretches of text are searched, and not by name: among other bytes, `pw=` turns up by chance.
+static bool binary_holds_credential(Import *import, Text bytes) {
+    enum { SHORTEST_STRETCH = 8 };
+    for (size_t start = 0, end = 0; start < bytes.length; start = ++end) {
+        while (end < bytes.length &&
+               (isprint((unsigned char)bytes.bytes[end]) || isspace((unsigned char)bytes.bytes[end])))
+            end++;
+        if (end - start >= SHORTEST_STRETCH &&
+            holds_credential(import, text_slice(bytes, start, end), KNOWN_BY_VALUE))
+            return true;
+    }
+    return false;
 }
 
 // Makes `file` the text with placeholders, and returns the code that fills them in. NULL if that cannot be
@@ -101,14 +116,15 @@ static const Copy *make_copy(Import *import, const char *source) {
         .source = source};
     copy->path = code_of_text(import, text_of(code_printf(import, "../%s", file.path)));
 
-    // Among other bytes, something like `pw=` turns up by chance.
     Text content = buffer_text(&bytes);
     bool is_text =
         utf8_valid_length(content) == content.length && !memchr(content.bytes, '\0', content.length);
     if (is_private_by_kind(name, content)) {
         file.is_private = true;
-    } else if (holds_credential(import, content, is_text ? KNOWN_BY_NAME_TOO : KNOWN_BY_VALUE)) {
-        if (is_text && content.length <= LARGEST_FILLED_FILE)
+    } else if (!is_text) {
+        file.is_private = binary_holds_credential(import, content);
+    } else if (holds_credential(import, content, KNOWN_BY_NAME_TOO)) {
+        if (content.length <= LARGEST_FILLED_FILE)
             copy->filled = with_placeholders(import, &file, copy->path, content);
         file.is_private = !copy->filled;
     }

@@ -130,6 +130,15 @@ static void copy_up_to(Hiding *hiding, size_t end) {
     }
 }
 
+// The variable that `url_encode(name)` or Postman's `{{name}}` reads.
+static Text variable_in(Text code) {
+    if (text_starts_with(code, TEXT("{{")))
+        return text_slice(code, strlen("{{"), code.length - strlen("}}"));
+    const char *opening = text_last_byte(code, '(');
+    Text rest = text_slice(code, opening ? (size_t)(opening - code.bytes) + 1 : 0, code.length);
+    return text_slice(rest, 0, text_find(rest, TEXT(")")));
+}
+
 // Of a value that is partly an expression, each long run of text is hidden by itself.
 static void hide_span(Hiding *hiding, Text hint, Span span) {
     enum { SHORTEST_PART = 8 };
@@ -145,6 +154,8 @@ static void hide_span(Hiding *hiding, Text hint, Span span) {
 
         Text value = text_slice(buffer_text(&hiding->flat), start, end);
         bool is_whole = start == span.start && end == span.end;
+        if (piece.is_code && is_whole)
+            import_add_secret_variable(hiding->import, variable_in(piece.text));
         if (piece.is_code || !can_be_moved(value) ||
             (!is_whole && (value.length < SHORTEST_PART || is_word(value))))
             continue;

@@ -30,7 +30,7 @@ void import_free(Import *import) {
     LIST_FREE(&import->gaps);
     Table *tables[] = {&import->paths,       &import->identifiers,      &import->environment_names,
                        &import->shell_names, &import->source_names,     &import->copies,
-                       &import->values,      &import->credential_values};
+                       &import->values,      &import->secret_variables, &import->credential_values};
     for (size_t index = 0; index < COUNT_OF(tables); index++)
         table_free(tables[index]);
     if (import->secrets)
@@ -257,7 +257,8 @@ void import_set_variable(Import *import, ImportScope *scope, const char *identif
         value = (Data){.type = DATA_STRING, .text = TEXT("")};
 
     Text text = as_text(import, &value);
-    bool is_sensitive = is_secret || is_credential(text_of(identifier), NAME_OF_VARIABLE, text) ||
+    bool is_sensitive = is_secret || import_is_secret_variable(import, text_of(identifier)) ||
+                        is_credential(text_of(identifier), NAME_OF_VARIABLE, text) ||
                         holds_credential(import, text, KNOWN_BY_NAME_TOO);
     if (is_sensitive && can_be_moved(text))
         store_credential(import, scope, variable, text);
@@ -303,6 +304,15 @@ const char *import_add_credential(Import *import, Text hint, Text value) {
     if (variable)
         store_credential(import, &import->suite, variable, value);
     return identifier;
+}
+
+void import_add_secret_variable(Import *import, Text name) {
+    if (!import_is_secret_variable(import, name))
+        remember(import, &import->secret_variables, name, "");
+}
+
+bool import_is_secret_variable(const Import *import, Text name) {
+    return table_get(&import->secret_variables, name) != NULL;
 }
 
 Secrets *import_secrets(Import *import) {

@@ -83,6 +83,7 @@ typedef struct {
     Table source_names;      // a variable's name in the source, to its identifier
     Table shell_names;       // an environment variable that the source reads, to its identifier
     Table copies;            // a source file, to what import/copies.h made of it
+    Table secret_variables;  // the names of those that are put where a credential goes, as in `Bearer {{k}}`
     Table values;            // one of import_add_value, to the identifier that holds it
     Table credential_values; // the same for a credential
 } Import;
@@ -136,6 +137,10 @@ const char *import_add_value(Import *import, Text hint, Text value);
 // Moves a literal credential (see import/credentials.h) to `.env`. Returns the variable of the suite that
 // holds it, whose name is near `hint`.
 const char *import_add_credential(Import *import, Text hint, Text value);
+
+// Says that a variable is put where a credential goes, so that its value is one whatever it is called.
+void import_add_secret_variable(Import *import, Text name);
+bool import_is_secret_variable(const Import *import, Text name);
 
 // NULL when memory runs out.
 struct Secrets *import_secrets(Import *import);

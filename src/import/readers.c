@@ -148,6 +148,9 @@ static bool rehearse(Import *import, const Loaded *loaded, size_t count, Buffer 
     bool ok = run_readers(&rehearsal, loaded, count, error);
     import->secrets = rehearsal.secrets;
     rehearsal.secrets = NULL;
+    for (size_t index = 0; index < rehearsal.secret_variables.capacity; index++)
+        if (rehearsal.secret_variables.entries[index].value)
+            import_add_secret_variable(import, rehearsal.secret_variables.entries[index].key);
     import_free(&rehearsal);
     return ok;
 }

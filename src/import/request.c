@@ -162,6 +162,7 @@ bool chain_add_login(RequestChain *chain, Login login) {
 }
 
 void chain_add_whole_login(RequestChain *chain, Template login) {
+    login = hide_credential(chain->import, TEXT("login"), login);
     chain_add_step(chain, "header(\"Authorization\", `Basic ${base64_encode(%s)}`)",
                    code_of_string(chain->import, login));
     chain->has_authorization = true;

@@ -154,9 +154,11 @@ static size_t at_private_key(const FieldScan *scan, Text text, size_t start) {
     size_t length = text_find(text_slice(text, body, text.length), dashes);
     bool is_closed = length != TEXT_NOT_FOUND &&
                      text_starts_with(text_slice(text, body + length, text.length), TEXT("-----END "));
-    size_t end = is_closed ? run_end(text, body + length + dashes.length, " ") + dashes.length
-                           : run_end(text, body, "+/=\r\n");
-    if (end > text.length || end < body + SHORTEST_KEY)
+    size_t end =
+        is_closed ? run_end(text, body + length + dashes.length, " ") : run_end(text, body, "+/=\r\n");
+    if (is_closed && text_starts_with(text_slice(text, end, text.length), dashes))
+        end += dashes.length;
+    if (end < body + SHORTEST_KEY)
         return 0;
     return report(scan, text, "private key", (Span){start, end});
 }

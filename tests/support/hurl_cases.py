@@ -11,7 +11,6 @@ import socketserver
 import ssl
 import tempfile
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -116,11 +115,6 @@ def digest(handler: Handler) -> bytes:
     return response("", status, ['WWW-Authenticate: Digest realm="r", nonce="n"', "Connection: close"])
 
 
-def late(handler: Handler) -> bytes:
-    time.sleep(1)
-    return response(headers=["Connection: close"])
-
-
 def page(html: str) -> bytes:
     return response(html, headers=["Content-Type: text/html"])
 
@@ -174,9 +168,10 @@ def fill(server: Server, mood: str) -> None:
         "/moved": response("", 302, ["Location: /again" if is_right else "Location: /text"]),
         "/again": response("", 302, ["Location: /text"]),
         "/elsewhere": response("", 302, ["Location: /text" if is_right else "Location: /json"]),
-        "/late": late if is_right else response(),
         "/bytes": response([b'{"a": "\xef\xbf\xbd"}', b'{"a": "\xff"}', b'\xef\xbb\xbf{"a": 1}'][index]),
-        "/charset": response("a", headers=[f"Content-Type: text/plain; charset={'utf-8' if is_right else 'x'}"]),
+        "/charset": response(
+            "a", headers=[f"Content-Type: text/plain; charset={'utf-8' if is_right else 'x'}"]
+        ),
         "/table": page("<title>a</title><table><tbody><tr><td>1</table>" if is_right else HTML),
         "/rows": page(["<tr><td>4</td></tr>", "<tr><td>5</td></tr>", ""][index]),
         "/digest": digest if is_right else response("", 401),
@@ -213,6 +208,7 @@ def serving(mood: str, folder: Path) -> Iterator[dict[str, str]]:
             "client": str(client.key.with_suffix("")),
             "socket": f"{short_path}/s",
             "address": "127.0.0.1" if is_right else "127.0.0.2",
+            "longest": "100000" if is_right else "0",
             "authority": str(authority.file),
             "who": "Ada",
             "number": "7",

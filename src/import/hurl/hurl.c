@@ -41,7 +41,9 @@ static void write_definition(Translation *translation, const HurlItem *item) {
     Text name = item->key.pieces[0].text;
     Expression value = hurl_value(translation, &item->value);
     Text text;
-    if (template_is_literal(item->value.text, &text) && is_credential(name, NAME_OF_VARIABLE, text)) {
+    bool is_secret = import_is_secret_variable(import, text_of(import_kept_variable_name(import, name)));
+    if (template_is_literal(item->value.text, &text) &&
+        (is_secret ? can_be_moved(text) : is_credential(name, NAME_OF_VARIABLE, text))) {
         const char *hint =
             code_printf(import, "%.*s %s", TEXT_ARGUMENTS(translation->input->stem), name.bytes);
         value.code = import_add_credential(import, text_of(hint), text);

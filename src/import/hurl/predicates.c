@@ -2,6 +2,7 @@
 #include "import/hurl/translation.h"
 
 #include "import/credentials.h"
+#include "secrets/shapes.h"
 #include "secrets/words.h"
 
 #include <ctype.h>
@@ -38,8 +39,11 @@ static Text name_of_expected(const HurlItem *item) {
     const HurlStep *query = item->query;
     Text path = query->next ? TEXT("") : literal_or_empty(query->arguments[0].text);
     bool is_whole = is_predicate(item, "==") || is_predicate(item, "!=");
-    bool is_short = literal_or_empty(item->predicate.arguments[0].text).length < SHORTEST_PART;
-    if (!is_whole && (is_short || header_is_cookie(path) || header_is_authorization(path)))
+    Text expected = literal_or_empty(item->predicate.arguments[0].text);
+    // A part of `set-cookie` is more often an attribute, such as `Path=/account`.
+    Text cookie_value = text_slice(expected, strcspn(expected.bytes, "=") + 1, expected.length);
+    bool is_attribute = header_is_cookie(path) && !looks_like_key(cookie_value);
+    if (!is_whole && (expected.length < SHORTEST_PART || is_attribute || header_is_authorization(path)))
         return TEXT("");
     if (strcmp(query->word->name, "cookie") == 0) {
         bool is_value = !text_ends_with(path, TEXT("]")) ||

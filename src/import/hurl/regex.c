@@ -65,6 +65,7 @@ static size_t rewrite_escape(Rewriter *rewriter, Text rest) {
     if (has_braces)
         return put(rewriter, 2, "\\x");
     Text digits = text_slice(rest, 2, letter == 'u' ? 6 : 10);
+    digits = text_slice(digits, 0, strspn(digits.bytes, "0123456789abcdefABCDEF"));
     buffer_printf(&rewriter->text, "\\x{%.*s}", TEXT_ARGUMENTS(digits));
     return 2 + digits.length;
 }

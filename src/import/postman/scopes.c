@@ -53,7 +53,9 @@ static Data typed_value(Import *import, const Data *entry) {
 static void set_variable(Import *import, ImportScope *scope, Definitions *definitions, const Data *entry,
                          const char *identifier) {
     Data value = typed_value(import, entry);
-    bool is_secret = text_is(field_text(import, entry, "type"), "secret") || field_is_true(entry, "secret");
+    bool is_secret = text_is(field_text(import, entry, "type"), "secret") ||
+                     import_is_secret_variable(import, name_of(import, entry)) ||
+                     field_is_true(entry, "secret");
     import_set_variable(import, scope, identifier, value, is_secret);
     define(import, definitions, (Definition){name_of(import, entry), data_get(entry, "value"), identifier});
 }

@@ -12,6 +12,7 @@ TOKEN = "k7-Hq2-zz"
 JWT = "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJhZGEifQ.c2lnbmVkLWJ5LWFkYQ"
 KEY_BODY = "MC4CAQAwBQYDK2VwBCIEIHNvbWUgbWFkZS11cCBieXRlcw"
 RANDOM = "q7Zt4Kp9Wm2Xc5Vb8Nd1"
+POSTMAN_INFO = {"name": "c", "schema": "https://schema.getpostman.com/json/collection/v2.1.0/"}
 
 
 def files_with(project, secret):
@@ -21,7 +22,9 @@ def files_with(project, secret):
         return bytes(byte for byte in text.lower() if chr(byte).isalnum())
 
     paths = (path for path in (project.dir / "out").rglob("*") if path.is_file())
-    return sorted(p.name for p in paths if letters(secret.encode()) in letters(p.name.encode() + p.read_bytes()))
+    return sorted(
+        p.name for p in paths if letters(secret.encode()) in letters(p.name.encode() + p.read_bytes())
+    )
 
 
 def import_and_run(project, *inputs, code=0):
@@ -90,7 +93,10 @@ def test_a_credential_goes_to_a_private_file_and_the_printed_command_runs_the_su
 )
 def test_a_credential_is_known_by_its_shape_under_any_name(project, text, secret):
     comment = "".join(f"# {line}\n" for line in text.split("\n"))
-    project.write("c.txt", f"{comment}NOTE={shlex.quote(text)}\ncurl {project.server.url} --data-raw {shlex.quote(text)}")
+    project.write(
+        "c.txt",
+        f"{comment}NOTE={shlex.quote(text)}\ncurl {project.server.url} --data-raw {shlex.quote(text)}",
+    )
     import_and_run(project, "c.txt")
     assert files_with(project, secret) == [".env"]
     assert project.server.seen[0]["body"] == text
@@ -158,14 +164,19 @@ def test_a_credential_is_kept_out_of_every_place_in_a_hurl_file(project, secret)
         'jsonpath "$[\'token\']" == "VALUE"',
         'jsonpath "$.token" not != "VALUE"',
         'jsonpath "$.token" startsWith "VALUE"',
-        'jsonpath "$[?@.token==\'VALUE\']" not exists',
+        "jsonpath \"$[?@.token=='VALUE']\" not exists",
+        'header "Set-Cookie" contains "sid=VALUE"',
         'cookie "sid" == "VALUE"',
         'cookie "sid[Value]" == "VALUE"',
     ],
 )
 def test_a_credential_that_is_only_expected_is_kept_out_too(project, check):
-    project.server.replies["/"] = response(json.dumps({"token": RANDOM}), headers=[f"Set-Cookie: sid={RANDOM}"])
-    project.write("a.hurl", f"GET {project.server.url}\nHTTP 200\n[Asserts]\n{check.replace('VALUE', RANDOM)}")
+    project.server.replies["/"] = response(
+        json.dumps({"token": RANDOM}), headers=[f"Set-Cookie: sid={RANDOM}"]
+    )
+    project.write(
+        "a.hurl", f"GET {project.server.url}\nHTTP 200\n[Asserts]\n{check.replace('VALUE', RANDOM)}"
+    )
     import_and_run(project, "a.hurl")
     assert files_with(project, RANDOM) == [".env"]
 
@@ -176,11 +187,11 @@ def test_a_credential_is_kept_out_of_every_place_in_a_postman_collection(project
         f"// {RANDOM}",
         f'const jwt = 1, note = "{JWT}";',
         f'pm.test("has {RANDOM}", () => pm.expect(pm.response.text()).to.match(/{RANDOM}/));',
-        f'pm.expect(note.length + jwt).to.eql({len(JWT) + 1});',
+        f"pm.expect(note.length + jwt).to.eql({len(JWT) + 1});",
     ]
     request = {"method": "POST", "url": url, "description": JWT, "header": [{"key": "X-A", "value": "{{a}}"}]}
     collection = {
-        "info": {"name": f"c {RANDOM}", "schema": "https://schema.getpostman.com/json/collection/v2.1.0/"},
+        "info": POSTMAN_INFO | {"name": f"c {RANDOM}"},
         "variable": [{"key": "a", "value": JWT}, {"key": "o", "value": {"user": [{"password": TOKEN}]}}],
         "item": [
             {"name": RANDOM, "request": request, "event": [{"listen": "test", "script": {"exec": script}}]},
@@ -188,7 +199,11 @@ def test_a_credential_is_kept_out_of_every_place_in_a_postman_collection(project
         ],
     }
     environment = {"name": "staging", "values": [{"key": "b", "value": f"x {RANDOM}"}]}
-    import_and_run(project, project.write("c.json", json.dumps(collection)), project.write("e.json", json.dumps(environment)))
+    import_and_run(
+        project,
+        project.write("c.json", json.dumps(collection)),
+        project.write("e.json", json.dumps(environment)),
+    )
     assert [files_with(project, secret) for secret in (RANDOM, JWT, TOKEN)] == [[".env"]] * 3
     assert (project.server.paths()[0], project.server.header("x-a", 0)) == (f"/a?api_key={RANDOM}", [JWT])
 
@@ -211,15 +226,33 @@ def test_the_source_of_what_is_not_imported_shows_no_credential(project, name, t
     assert files_with(project, TOKEN) in ([], [".env"])
 
 
+@pytest.mark.parametrize("kind", ["curl", "hurl", "json"])
+def test_a_variable_that_is_sent_as_a_credential_is_one_whatever_its_name(project, kind):
+    url = project.server.url
+    request = {"url": url, "header": [{"key": "Authorization", "value": "Bearer {{k}}"}]}
+    collection = {
+        "info": POSTMAN_INFO,
+        "variable": [{"key": "k", "value": TOKEN}],
+        "item": [{"request": request}],
+    }
+    texts = {
+        "curl": f'K={TOKEN}\ncurl {url} -H "Authorization: Bearer $K"',
+        "hurl": f"GET {url}\nAuthorization: Bearer {{{{k}}}}\n[Options]\nvariable: k={TOKEN}",
+        "json": json.dumps(collection),
+    }
+    import_and_run(project, project.write(f"input.{kind}", texts[kind]))
+    assert files_with(project, TOKEN) == [".env"]
+    assert project.server.header("authorization") == [f"Bearer {TOKEN}"]
+
+
 def sending(project, kind, name):
     """An input that sends the file as its body."""
     url = project.server.url
     request = {"method": "POST", "url": url, "body": {"mode": "file", "file": {"src": name}}}
-    info = {"name": "c", "schema": "https://schema.getpostman.com/json/collection/v2.1.0/"}
     texts = {
         "curl": f"curl {url} --data-binary @{name}",
         "hurl": f"POST {url}\nfile,{name};",
-        "json": json.dumps({"info": info, "item": [{"name": "a", "request": request}]}),
+        "json": json.dumps({"info": POSTMAN_INFO, "item": [{"name": "a", "request": request}]}),
     }
     return project.write(f"input.{kind}", texts[kind])
 
