@@ -21,9 +21,9 @@ const Command commands[COMMAND_COUNT] = {
     [COMMAND_CHECK] = {"[PATH]...", 0, SIZE_MAX, "Load manifests and check scripts, without running anything",
                        "It compiles each selected test's script, its hooks and what they import. It sends "
                        "nothing and starts no harness."},
-    [COMMAND_INIT] =
-        {"[PATH]", 0, 1, "Write a starter suite",
-         "It writes a manifest at PATH, by default suite.toml, and tests/status.snag beside it."},
+    [COMMAND_INIT] = {"[PATH]", 0, 1, "Write a starter suite",
+                      "It writes suite.toml and tests/status.snag. PATH is their folder, or another name for "
+                      "the manifest."},
     [COMMAND_IMPORT] = {"FILE...", 1, SIZE_MAX,
                         "Turn curl commands, Hurl files or Postman collections into a suite",
                         "A FILE of - is standard input. Without --out, it prints one script. What cannot be "
@@ -34,7 +34,7 @@ const Command commands[COMMAND_COUNT] = {
          "that of a run with those results, or 2 if a run was aborted or interrupted, or a test never ran."},
     [COMMAND_COMPLETIONS] = {"SHELL", 1, 1, "Print a completion script",
                              "SHELL is bash, zsh, fish, elvish or powershell.", shell_names},
-    [COMMAND_HELP] = {"[COMMAND]", 0, 1, "Print help",
+    [COMMAND_HELP] = {"[NAME]", 0, 1, "Print help on a command or a script function",
                       "It can also print the manual page, the reference of script functions, and a JSON "
                       "Schema of manifests.",
                       command_names},

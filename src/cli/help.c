@@ -1,3 +1,4 @@
+#include "base/suggest.h"
 #include "cli/choices.h"
 #include "cli/commands.h"
 #include "cli/manual.h"
@@ -7,7 +8,7 @@
 #include "natives/natives.h"
 #include "suite/manifest.h"
 
-enum { PAGE_WIDTH = 80, OPTION_COLUMN = 30, COMMAND_COLUMN = 21 };
+enum { PAGE_WIDTH = 80, OPTION_COLUMN = 30, COMMAND_COLUMN = 21, DESCRIPTION_COLUMN = 4 };
 
 // Adds a paragraph whose first line is already filled up to `column`, and indents the others as far.
 static void add_wrapped(Buffer *out, Text paragraph, size_t column) {
@@ -72,7 +73,8 @@ static void add_overview(Buffer *out) {
     buffer_add_byte(out, '\n');
     add_wrapped(out, text_of(commands[COMMAND_RUN].details), 0);
     add_options(out, COMMAND_RUN);
-    buffer_add_string(out, "\nThese are the options of run. `snag help COMMAND` gives those of another.\n");
+    buffer_add_string(out, "\nThese are the options of run. `snag help COMMAND` gives those of another,\n"
+                           "and `snag help assert_eq` describes a function that scripts can call.\n");
 }
 
 static void add_command_help(Buffer *out, CommandId command) {
@@ -92,10 +94,54 @@ static void add_reference(Buffer *out) {
     runtime_destroy(runtime);
 }
 
-static int print_help_on(const char *name, Buffer *error) {
-    int command = choices_require_operand(command_names, "command", name, error);
-    if (command < 0)
+typedef struct {
+    Suggestion nearest; // whose `wrong` is the name that is sought
+    Buffer page;
+} FunctionSearch;
+
+static void add_function_if_sought(const Native *row, void *context) {
+    FunctionSearch *search = context;
+    Text name = {row->signature, strcspn(row->signature, "(")};
+    if (!text_equals(name, search->nearest.wrong)) {
+        suggestion_consider(&search->nearest, name);
+        return;
+    }
+
+    Buffer *page = &search->page;
+    buffer_printf(page, "%s%s\n%*s", page->length > 0 ? "\n" : "", row->signature, DESCRIPTION_COLUMN, "");
+    add_wrapped(page, text_of(row->description), DESCRIPTION_COLUMN);
+    if (row->flags & NATIVE_WRITES)
+        buffer_printf(page, "%*sIt changes its first argument.\n", DESCRIPTION_COLUMN, "");
+    if (row->flags & NATIVE_PROPERTY)
+        buffer_printf(page, "%*sIt is also a property.\n", DESCRIPTION_COLUMN, "");
+}
+
+static int print_function_help(const char *name, Buffer *error) {
+    Runtime *runtime = runtime_create(library_add_snag_natives);
+    if (!runtime) {
+        fail_out_of_memory(error);
         return EXIT_NOT_MADE;
+    }
+    FunctionSearch search = {.nearest.wrong = text_of(name)};
+    for (int command = 0; command < COMMAND_COUNT; command++)
+        suggestion_consider(&search.nearest, text_of(command_names[command]));
+    natives_visit(runtime, add_function_if_sought, &search);
+    runtime_destroy(runtime);
+    if (search.page.length > 0 || search.page.failed)
+        return print_output(&search.page, error);
+
+    fail_with(error, "`%s` is no command and no script function; ", name);
+    if (search.nearest.best.bytes)
+        fail_with(error, "did you mean `%.*s`?", TEXT_ARGUMENTS(search.nearest.best));
+    else
+        fail_with(error, "`snag help` lists the commands, and `snag help --reference` the functions");
+    return EXIT_NOT_MADE;
+}
+
+static int print_help_on(const char *name, Buffer *error) {
+    int command = choices_find(command_names, name);
+    if (command < 0)
+        return print_function_help(name, error);
     Buffer out = {0};
     add_command_help(&out, (CommandId)command);
     return print_output(&out, error);

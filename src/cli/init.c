@@ -36,9 +36,13 @@ static bool exists(const char *path) {
     return lstat(path, &status) == 0;
 }
 
+// A new name without an extension, as in `snag init api`, is a folder to make.
 static bool names_directory(const char *path) {
     struct stat status;
-    return text_ends_with(text_of(path), TEXT("/")) || (stat(path, &status) == 0 && S_ISDIR(status.st_mode));
+    if (stat(path, &status) == 0)
+        return S_ISDIR(status.st_mode);
+    const char *slash = strrchr(path, '/');
+    return !strchr(slash ? slash + 1 : path, '.');
 }
 
 static bool choose_paths(Starter *starter, Strings operands, Arena *arena, Buffer *error) {

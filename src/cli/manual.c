@@ -39,7 +39,8 @@ static const char closing[] =
     ".TP\n.B snag \\-\\-shard 2/4 \\-\\-report 2.json\nRun a quarter of the tests, and keep a report to "
     "merge.\n"
     ".SH SEE ALSO\n"
-    "\\fBsnag help \\-\\-reference\\fR lists the functions that scripts can call.\n";
+    "\\fBsnag help \\-\\-reference\\fR lists the functions that scripts can call.\n"
+    "The whole manual is installed in \\fIshare/doc/snag/docs\\fR, below the same prefix as snag.\n";
 
 // A plain hyphen is typeset as one, and would not work when copied into a shell.
 static void add_roff(Buffer *out, const char *text) {

@@ -56,7 +56,8 @@ static const Option run_options[] = {
 };
 
 static const Option report_options[] = {
-    {0, "report", "[FORMAT:]FILE", read_report, FIELD(report.files), "Write a report file",
+    {0, "report", "[FORMAT:]FILE", read_report, FIELD(report.files),
+     "Write a report file; by default junit for .xml, html for .html, and otherwise json",
      OPTION_REPEATS | OPTION_TAKES_FILE},
     {0, "fail-on-flaky", NULL, read_flag, FIELD(report.fail_on_flaky),
      "Exit with 1 if a test passed only on a retry or a merged rerun"},

@@ -1,9 +1,11 @@
 #include "cli/run.h"
 
 #include "cli/commands.h"
+#include "cli/output.h"
 #include "cli/provenance.h"
 #include "cli/report_files.h"
 #include "cli/rerun_words.h"
+#include "run/harness/placeholders.h"
 #include "suite/from_env.h"
 
 // `value` is NULL if the flag was not given.
@@ -23,11 +25,55 @@ static bool read_client_flags(HttpChanges *changes, const Invocation *invocation
            set_string(changes, "proxy", invocation->proxy, arena, error);
 }
 
+static bool aims_at_harness(const Layer *layer) {
+    const Data *base_url = data_get(layer->table, "base_url");
+    return base_url && placeholder_in(base_url).length > 0;
+}
+
+// The layer that replaces a `base_url` which has `{port}` with one which has not, or NULL.
+static const Layer *find_bypass(const Suite *suite) {
+    const Layer *strongest = layers_defining(suite->overrides, TEXT("base_url"));
+    if (!strongest)
+        strongest = layers_defining(suite->variables, TEXT("base_url"));
+    if (!strongest || aims_at_harness(strongest))
+        return NULL;
+
+    // A manifest that replaces its parent's does so on purpose.
+    for (const Suite *author = suite; author; author = author->parent)
+        if (strcmp(strongest->path, author->path) == 0)
+            return NULL;
+    for (size_t index = 0; index < suite->variables.count; index++)
+        if (aims_at_harness(&suite->variables.items[index]))
+            return strongest;
+    return NULL;
+}
+
+// An old copy of the service at that address would pass for the one that the harness starts.
+static void warn_of_bypassed_harness(const Tests *tests, const Invocation *invocation) {
+    for (size_t index = 0; index < tests->count; index++) {
+        const Suite *suite = tests->items[index]->suite;
+        const Layer *bypass = find_bypass(suite);
+        if (!bypass)
+            continue;
+
+        Buffer message = {0};
+        buffer_printf(&message,
+                      "%s replaces `base_url`, so the tests do not go to the service that %s starts; drop it "
+                      "there, or pass --no-harness",
+                      bypass->path == command_line_layer ? "--var" : bypass->path, suite->path);
+        print_labelled("warning", INK_YELLOW, error_message(&message), invocation->report.color);
+        buffer_free(&message);
+        return;
+    }
+}
+
 Reports *run_begin(const Invocation *invocation, Selection *selection, RunOptions *options, Buffer *error) {
     Catalog *catalog = &selection->catalog;
     *options = invocation->run;
     if (catalog->overlay.skips_harness)
         options->no_harness = true;
+    if (!options->no_harness)
+        warn_of_bypassed_harness(&catalog->tests, invocation);
     ReportOptions report = invocation->report;
     report.shard =
         (Shard){(int)selection->shard.index, (int)selection->shard.count, selection->shard.partition};

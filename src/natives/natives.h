@@ -7,6 +7,9 @@
 MUST_USE bool library_add_snag_natives(Library *library);
 // Adds the Markdown reference of every native.
 void natives_write_reference(Runtime *runtime, Buffer *out);
+// Goes through every row of that reference.
+typedef void NativeVisitor(const Native *row, void *context);
+void natives_visit(Runtime *runtime, NativeVisitor *visit, void *context);
 
 enum { TYPE_REQUEST = TYPE_HOST, TYPE_RESPONSE, TYPE_PATTERN, TYPE_LISTENER, TYPE_RECEIVED, TYPE_WEBSOCKET };
 

@@ -75,3 +75,14 @@ void natives_write_reference(Runtime *runtime, Buffer *out) {
     add_tables(out, (const NativeTable *const[]){&interpreter_natives}, 1);
     add_tables(out, library->tables, runtime->standard_tables);
 }
+
+static void visit_table(const NativeTable *table, NativeVisitor *visit, void *context) {
+    for (size_t row = 0; row < table->count; row++)
+        visit(&table->rows[row], context);
+}
+
+void natives_visit(Runtime *runtime, NativeVisitor *visit, void *context) {
+    visit_table(&interpreter_natives, visit, context);
+    for (size_t index = 0; index < runtime->library.table_count; index++)
+        visit_table(runtime->library.tables[index], visit, context);
+}

@@ -22,12 +22,18 @@ typedef struct {
     bool prefixed;
 } ReportFile;
 
+static Format format_of_name(Text path) {
+    if (text_ends_with(path, TEXT(".xml")))
+        return FORMAT_JUNIT;
+    return text_ends_with(path, TEXT(".html")) ? FORMAT_HTML : FORMAT_JSON;
+}
+
 static ReportFile report_file_parse(const char *value, Format chosen) {
     const char *colon = strchr(value, ':');
     Format format;
     if (colon && format_parse((Text){value, (size_t)(colon - value)}, &format))
         return (ReportFile){colon + 1, format, true};
-    return (ReportFile){value, chosen == FORMAT_HUMAN ? FORMAT_JSON : chosen, false};
+    return (ReportFile){value, chosen == FORMAT_HUMAN ? format_of_name(text_of(value)) : chosen, false};
 }
 
 const char *report_file_path(const char *value) {

@@ -59,7 +59,13 @@ bool document_read_as(Document *document, DataParser *parse) {
 }
 
 bool document_read(Document *document) {
-    return document_read_as(document, data_from_toml);
+    if (document_read_as(document, data_from_toml))
+        return true;
+    Text path = text_of(document->path);
+    if (text_ends_with(path, TEXT(".json")) || text_ends_with(path, TEXT(".hurl")))
+        fail_with(document->error,
+                  "\nsnag reads TOML here. `snag import` converts the files of Postman and Hurl.");
+    return false;
 }
 
 static KeyReader start_reading(const Document *document, Buffer *cause) {

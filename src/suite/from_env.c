@@ -184,7 +184,8 @@ static bool require_values(const Suite *suite, Buffer *error) {
                   has_all ? "" : "\n", entry->environment_name, entry->variable, entry->path);
         has_all = false;
     }
-    return has_all;
+    return has_all || fail_with(error, "\nExport what is missing, or pass --env-file or --var. A `.env` file "
+                                       "is read only if --env-file names it.");
 }
 
 bool from_env_require(const Tests *tests, Buffer *error) {

@@ -23,6 +23,7 @@ struct Target {
     Target *same_file; // the previous target of that file, or NULL
 
     bool is_used; // a manifest uses the script
+    bool has_manifest_nearby;
     Match best;
     Suggestion nearest_id;
 };
@@ -207,10 +208,11 @@ static bool add_manifests_of_scripts(Targets *targets, Paths *files, Buffer *err
     bool has_scripts = false;
     bool ok = true;
     for (size_t index = 0; ok && index < targets->list.count; index++) {
-        const Target *target = targets->list.items[index];
+        Target *target = targets->list.items[index];
         if (target->is_script) {
             has_scripts = true;
             ok = nearby_search(&nearby, target->path, error);
+            target->has_manifest_nearby = nearby.manifests.count > 0;
         }
     }
 
@@ -350,6 +352,11 @@ bool targets_match(Targets *targets, Catalog *catalog, Buffer *error) {
     for (size_t index = 0; index < targets->list.count; index++) {
         Target *target = targets->list.items[index];
         target->nearest_id.wrong = text_of(target->id ? target->id : "");
+        if (target->has_manifest_nearby && !target->is_used)
+            catalog_warn(catalog,
+                         "no manifest uses %s, so it runs without any suite's variables, hooks or harness; "
+                         "to include it, match it with a `tests` pattern",
+                         target->path);
     }
 
     Walk walk = walk_start(targets, catalog);

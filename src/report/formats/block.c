@@ -226,13 +226,25 @@ static void add_gap(const Block *block, size_t previous_number, size_t number) {
     }
 }
 
+// Of a long list, such as a generated test's, the requests far from the failing one would bury it.
+static bool is_far_from(const ShownExchange *exchange, const ShownExchange *failing, size_t count) {
+    enum { LONG_LIST = 20, NEIGHBOURS = 5 };
+    return failing && count > LONG_LIST &&
+           (failing - exchange > NEIGHBOURS || exchange - failing > NEIGHBOURS);
+}
+
 // A line for each, and in full either all of them or the one that the failure is about.
 static void add_exchanges(const Block *block, const Evidence *evidence, bool all_in_full) {
     Block inner = nested(block);
     const ShownExchange *failing = evidence_request_to_repeat(evidence);
+    size_t previous_number = 0;
     for (size_t index = 0; index < evidence->exchange_count; index++) {
         const ShownExchange *exchange = &evidence->exchanges[index];
-        add_gap(block, index ? evidence->exchanges[index - 1].number : 0, exchange->number);
+        bool is_last = index + 1 == evidence->exchange_count;
+        if (!all_in_full && !is_last && is_far_from(exchange, failing, evidence->exchange_count))
+            continue;
+        add_gap(block, previous_number, exchange->number);
+        previous_number = exchange->number;
         add_exchange_line(block, exchange);
         bool in_full = exchange->detailed && (all_in_full || exchange == failing);
         if (!in_full)

@@ -89,6 +89,8 @@ def test_only_the_first_operand_can_be_the_command(project, arguments):
             "unknown shell `bsah`: expected one of bash, zsh, fish, elvish, powershell; did you mean `bash`?",
         ),
         ("help chek", "did you mean `check`?"),
+        ("help assert_staus", "did you mean `assert_status`?"),
+        ("help zebracrossing", "`snag help --reference` the functions"),
     ],
 )
 def test_a_usage_error_names_the_mistake(project, arguments, message):
@@ -149,6 +151,15 @@ def test_the_man_page_renders_cleanly_with_every_option(project):
 
 def test_the_reference_describes_script_functions(project):
     assert "assert_status" in project.run("help", "--reference")
+
+
+def test_help_on_a_function_gives_each_of_its_forms(project):
+    forms = re.findall(r"^\| `(assert_status\(.*?)` \|", project.run("help", "--reference"), re.M)
+    page = project.run("help", "assert_status")
+    assert forms
+    assert re.findall(r"^\S.*", page, re.M) == [form.replace("\\|", "|") for form in forms]
+    assert "It changes its first argument." in project.run("help", "push")
+    assert "It is also a property." in project.run("help", "status")
 
 
 def test_errors_are_coloured_only_when_asked(project):
@@ -214,7 +225,7 @@ def test_check_shows_a_shared_files_finding_once(project, hook):
 
 @pytest.mark.parametrize(
     ("arguments", "manifest"),
-    [([], "suite.toml"), (["a/b c/it's.toml"], "a/b c/it's.toml"), (["api/"], "api/suite.toml")],
+    [([], "suite.toml"), (["a/b c/it's.toml"], "a/b c/it's.toml"), (["api/"], "api/suite.toml"), (["v1.0/api"], "v1.0/api/suite.toml")],
 )
 def test_init_writes_a_suite_that_runs_as_it_advises(project, arguments, manifest):
     advice = project.run("init", *arguments)

@@ -46,12 +46,15 @@ CAUSES = {
     "is a variable here": refused("run misplaced.toml"),
     "replaces nothing": refused("run --var base_ulr=x"),
     "is no variable": refused(top='secrets = ["api_tokn"]'),
+    "in [from_env]": refused(top='from_env.key = "SHOP_KEY"'),
+    "cannot redefine": refused(top='openapi = "openapi.yaml"\n[openapi]\nallow = []'),
     "cannot write report": refused("run --report absent/report.json"),
     "would overwrite": refused("run --report suite.toml"),
     "before it was ready": refused(top=harness("exit 3", ready=OWN_PORT)),
     "was not ready": refused(top=harness("sleep 600", ready=OWN_PORT, timeout="50ms")),
     "answers already": refused(top=harness("sleep 600", ready="SERVER")),
     "still holds": refused("run --no-harness own-port.toml"),
+    "the tests do not go to": Cause("", commands=("run bypassed.toml --var base_url=x",), code=0),
     "during the run": Cause("get(`${url}/die`).send();", commands=("run own-port.toml",)),
     "Connection refused": Cause('get("CLOSED").send();'),
     "must begin with": Cause('get("orders").send();'),
@@ -97,6 +100,7 @@ FILES = {
     "empty/notes.txt": "",
     "misplaced.toml": f'[variables]\ntimeout = "5s"\n{TEST}',
     "own-port.toml": f'{harness(SERVE, ready=OWN_PORT)}[variables]\nurl = "{OWN_PORT}"\n{TEST}',
+    "bypassed.toml": f'{harness("sleep 600")}[variables]\nbase_url = "{OWN_PORT}"\n{TEST}',
     "service.py": SERVICE,
 }
 

@@ -126,7 +126,7 @@ def test_the_caret_allows_for_a_secret_that_is_masked_before_it(project):
 def test_the_block_says_how_many_requests_it_leaves_out(project):
     project.suite(t="for n in 0..53 { get(`${base_url}/${n}`).send(); } throw 1;")
     text = steady(project, project.run(code=1))
-    assert "    requests:\n      … 3 requests not shown\n      GET http://server/3 -> 200" in text
+    assert "    requests:\n      … 47 requests not shown\n      GET http://server/47 -> 200" in text
     assert text.count("not shown") == 1
 
 

@@ -41,6 +41,7 @@ def test_a_variable_with_no_value_stops_only_a_run_that_needs_it(project):
         "and the variable `region` in [from_env] of ./suite.toml has no default\n"
         "the environment variable UNSET_B is not set, "
         "and the variable `zone` in [from_env] of ./suite.toml has no default\n"
+        "Export what is missing, or pass --env-file or --var. A `.env` file is read only if --env-file names it.\n"
     )
     project.run("check")
     project.run("list")
