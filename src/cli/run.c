@@ -30,7 +30,28 @@ static bool aims_at_harness(const Layer *layer) {
     return base_url && placeholder_in(base_url).length > 0;
 }
 
-// The layer that replaces a `base_url` which has `{port}` with one which has not, or NULL.
+static bool gives_port_to_harness(const Suite *suite) {
+    for (size_t index = 0; index < suite->harnesses.count; index++) {
+        Strings command = suite->harnesses.items[index].command;
+        for (size_t word = 0; word < command.count; word++)
+            if (strstr(command.items[word], "{port}"))
+                return true;
+    }
+    return false;
+}
+
+// A suite is, if its `base_url` had `{port}`, or if no variable leads to the port that its harness takes.
+static bool is_meant_for_harness(const Suite *suite) {
+    bool has_other_way = false;
+    for (size_t index = 0; index < suite->variables.count; index++) {
+        if (aims_at_harness(&suite->variables.items[index]))
+            return true;
+        has_other_way |= placeholder_in(suite->variables.items[index].table).length > 0;
+    }
+    return !has_other_way && gives_port_to_harness(suite);
+}
+
+// The environment file or `--var` whose `base_url` leads past the suite's harness, or NULL.
 static const Layer *find_bypass(const Suite *suite) {
     const Layer *strongest = layers_defining(suite->overrides, TEXT("base_url"));
     if (!strongest)
@@ -42,10 +63,7 @@ static const Layer *find_bypass(const Suite *suite) {
     for (const Suite *author = suite; author; author = author->parent)
         if (strcmp(strongest->path, author->path) == 0)
             return NULL;
-    for (size_t index = 0; index < suite->variables.count; index++)
-        if (aims_at_harness(&suite->variables.items[index]))
-            return strongest;
-    return NULL;
+    return is_meant_for_harness(suite) ? strongest : NULL;
 }
 
 // An old copy of the service at that address would pass for the one that the harness starts.
@@ -58,8 +76,8 @@ static void warn_of_bypassed_harness(const Tests *tests, const Invocation *invoc
 
         Buffer message = {0};
         buffer_printf(&message,
-                      "%s replaces `base_url`, so the tests do not go to the service that %s starts; drop it "
-                      "there, or pass --no-harness",
+                      "the `base_url` of %s has no {port}, so the tests do not go to the service that %s "
+                      "starts; give it one, or pass --no-harness",
                       bypass->path == command_line_layer ? "--var" : bypass->path, suite->path);
         print_labelled("warning", INK_YELLOW, error_message(&message), invocation->report.color);
         buffer_free(&message);

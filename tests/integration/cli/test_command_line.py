@@ -225,7 +225,12 @@ def test_check_shows_a_shared_files_finding_once(project, hook):
 
 @pytest.mark.parametrize(
     ("arguments", "manifest"),
-    [([], "suite.toml"), (["a/b c/it's.toml"], "a/b c/it's.toml"), (["api/"], "api/suite.toml"), (["v1.0/api"], "v1.0/api/suite.toml")],
+    [
+        ([], "suite.toml"),
+        (["a/b c/it's.toml"], "a/b c/it's.toml"),
+        (["api/"], "api/suite.toml"),
+        (["v1.0/api"], "v1.0/api/suite.toml"),
+    ],
 )
 def test_init_writes_a_suite_that_runs_as_it_advises(project, arguments, manifest):
     advice = project.run("init", *arguments)

@@ -65,13 +65,23 @@ def test_a_base_url_that_leads_past_the_harness_gets_a_warning(project, argument
     project.write("local.toml", f'variables.base_url = "{project.server.url}"')
     project.run(*arguments)
     if source:
-        assert project.stderr.startswith(f"warning: {source} replaces `base_url`, so the tests do not go to")
+        assert project.stderr.startswith(f"warning: the `base_url` of {source} has no {{port}}, so the tests")
     else:
         assert project.stderr == ""
 
 
+@pytest.mark.parametrize(("variables", "warns"), [("", True), ('variables.mock = "{port}"', False)])
+def test_so_does_one_beside_a_harness_that_no_variable_leads_to(project, variables, warns):
+    project.write("suite.toml", f'tests = ["a.snag"]\n{variables}\nharness.command = "exec sleep {{port}}"')
+    project.write("a.snag", "base_url")
+    project.run("--var", f"base_url={project.server.url}")
+    assert ("the tests do not go to" in project.stderr) == warns
+
+
 def test_a_long_list_of_requests_is_cut_to_the_neighbours_of_the_failing_one(project):
-    project.suite(a="let all = []; for n in 0..30 { all.push(get(`/n${n}`).send()); } assert_status(all[10], 418);")
+    project.suite(
+        a="let all = []; for n in 0..30 { all.push(get(`/n${n}`).send()); } assert_status(all[10], 418);"
+    )
     shown = project.run(code=1)
     listed = [number for number in range(30) if f"/n{number} -> " in shown]
     assert listed == [*range(5, 16), 29]
