@@ -176,10 +176,11 @@ static void warn_of_statuses(Campaign *campaign, Verdict *verdict) {
                      "the service; give its ids in `values`");
     } else if (!has_succeeded) {
         Buffer message = {0};
-        buffer_printf(
-            &message,
-            "it never answered 2xx, only %s, so it was not really tested; give it what it needs in `values`",
-            answers.length ? buffer_string(&answers) : "nothing");
+        buffer_printf(&message,
+                      "it never answered 2xx, only %s, so it was not really tested; %sgive it what it needs "
+                      "in `values`",
+                      answers.length ? buffer_string(&answers) : "nothing",
+                      campaign->statuses[401] > 0 ? "sign in with `http_defaults` in `before_all`, or " : "");
         warn(verdict, &message);
     }
     buffer_free(&answers);

@@ -198,6 +198,11 @@ def test_an_operation_that_never_succeeds_is_a_warning_that_names_values(project
     assert "`values`" in warning
 
 
+def test_an_operation_that_wants_a_login_is_a_warning_that_says_how_to_sign_in(project, serve):
+    serve(lambda request: (401, None))
+    assert "sign in with `http_defaults`" in run_one(project, "GET /projects/{id}", 0)["warnings"][-1]
+
+
 def test_a_service_that_is_not_there_is_no_finding(project, serve):
     server = serve(Planner())
     server.shutdown()
