@@ -152,7 +152,9 @@ def test_a_correct_api_of_other_habits_has_no_finding_and_is_left_as_it_was(proj
 
 
 def test_a_habit_is_said_once_in_each_test_and_once_for_the_run(project, serve):
-    numbers = [{"name": name, "in": "query", "schema": {"type": "integer"}} for name in ("page", "size", "skip")]
+    numbers = [
+        {"name": name, "in": "query", "schema": {"type": "integer"}} for name in ("page", "size", "skip")
+    ]
     paths = {path: {"get": operation(200, parameters=numbers)} for path in ("/a", "/b")}
     serve(lambda request: (200, None), api={"openapi": "3.0.3", "paths": paths})
     for test in project.results(code=1).values():
