@@ -45,7 +45,11 @@ def snag(arena: Arena, name: str, requests: int) -> Contestant:
 def schemathesis(arena: Arena, requests: int) -> Contestant:
     """Its check of the same finding is left out."""
     command = ["schemathesis", "run", "generate.json", f"--url={arena.url('')}", "--phases=fuzzing"]
-    command += [f"--max-examples={requests}", "--generation-deterministic", "--exclude-checks=negative_data_rejection"]
+    command += [
+        f"--max-examples={requests}",
+        "--generation-deterministic",
+        "--exclude-checks=negative_data_rejection",
+    ]
     return counted(arena, "Schemathesis", command, r"\d+ generated, \d+ passed")
 
 

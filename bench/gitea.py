@@ -188,7 +188,9 @@ def run_tool(tool: str, folder: Path) -> None:
 
 
 def compare(snag: Run, peer: Run) -> bool:
-    print("| Tool | Requests | CPU | For each second of it | Operations with 2xx | With 5xx | Findings | Lines |")
+    print(
+        "| Tool | Requests | CPU | For each second of it | Operations with 2xx | With 5xx | Findings | Lines |"
+    )
     print("| --- " * 8 + "|")
     for name, run in (("snag", snag), ("Schemathesis", peer)):
         print(
@@ -198,7 +200,9 @@ def compare(snag: Run, peer: Run) -> bool:
 
     speedup = (snag.requests / snag.cpu_seconds) / (peer.requests / peer.cpu_seconds)
     missed = sorted(set(peer.broken) - set(snag.broken))
-    print(f"\nsnag sends {speedup:.0f} × as many requests for each second of CPU; the target is {LEAST_SPEEDUP} ×.")
+    print(
+        f"\nsnag sends {speedup:.0f} × as many requests for each second of CPU; the target is {LEAST_SPEEDUP} ×."
+    )
     print(f"Server errors that only Schemathesis met: {', '.join(missed) or 'none'}")
     return speedup >= LEAST_SPEEDUP and len(snag.reached) >= len(peer.reached) and not missed
 

@@ -113,7 +113,7 @@ FoundId id_in_response(Arena *arena, Source source, Text kind, const DocumentNod
     FoundId located = location.bytes ? id_in_location(arena, kind, location) : (FoundId){0};
     if (!located.value)
         return found;
-    located.row = found.value ? NULL : thing;
+    located.row = found.row ? found.row : thing;
     if (!found.value || !text_equals(tree_text(arena, found.value), located.value->text))
         return located;
     found.is_certain = true;

@@ -309,7 +309,9 @@ def test_what_is_created_is_found_and_deleted_however_its_id_is_given(project, s
 )
 def test_the_type_of_a_parameter_tells_whether_it_is_an_id_or_a_name(project, serve, of_type, id, known_by):
     paths = {
-        "/pets": {"post": operation(201, takes={"required": ["pet_name"], "properties": {"pet_name": STRING}})},
+        "/pets": {
+            "post": operation(201, takes={"required": ["pet_name"], "properties": {"pet_name": STRING}})
+        },
         "/pets/{pet}": {"parameters": in_path("pet", {"type": of_type}), "delete": operation(204)},
     }
     pets = []
