@@ -185,8 +185,9 @@ def test_it_stops_making_a_post_quantum_key_for_a_server_that_passed_it_over(pro
         thread = threading.Thread(target=relay, daemon=True)
         thread.start()
         url = f"https://localhost:{listener.getsockname()[1]}"
-        ask = f'get("{url}").config(#{{ ca_file: "{nginx.ca_file}" }}).header("connection", "close").send();'
-        project.passes(ask + ask)
+        ask = f'get("{url}").config(#{{ ca_file: "{nginx.ca_file}" }}).send();'
+        project.suite(first=ask, second=ask)
+        project.run("--jobs=1")
 
     offer = bytes.fromhex("11ec001d")  # X25519MLKEM768, then X25519
     key = bytes.fromhex("11ec04c0")  # that group, then the length of its key
