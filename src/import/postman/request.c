@@ -230,15 +230,13 @@ void write_request(Collection *collection, const Level *request, bool keeps_resp
         script_not_imported(out, collection->import, collection->input, sending.request->position.line,
                             TEXT(""), sending.refusal);
 
-    bool is_changed = collection->survey.changes_requests;
     script_indent(out);
-    buffer_printf(&out->text, "%s%s%s", keeps_response ? "let res = " : "",
-                  is_changed ? "pm::send_changed(" : "", first);
+    buffer_printf(&out->text, "%spm::send(%s", keeps_response ? "let res = " : "", first);
     if (sending.chain.text.length > 0) {
         buffer_printf(&out->text, "\n%s", buffer_string(&sending.chain.text));
-        buffer_add_repeated(&out->text, ' ', (size_t)(out->depth + !is_changed) * SCRIPT_INDENT);
+        buffer_add_repeated(&out->text, ' ', (size_t)out->depth * SCRIPT_INDENT);
     }
-    buffer_add_string(&out->text, is_changed ? ");\n" : ".send();\n");
+    buffer_add_string(&out->text, ");\n");
     end_sending(&sending);
 }
 

@@ -298,3 +298,16 @@ def test_random_expressions_keep_their_values(project):
     write(project, request("one", "\n".join(lines)))
     assert gaps(project, code=0) == []
     project.run("run", "out")
+
+
+def test_the_report_shows_the_request_of_the_first_failure_however_many_follow(project):
+    check = "pm.test('is ok', () => pm.response.to.be.ok);"
+    later = [request(f"later {number}", check, f"/later/{number}") for number in range(60)]
+    write(project, request("health", check, "/health"), request("sign in", check, "/login"), *later)
+    project.server.replies["/login"] = response("", 401)
+    project.server.replies["/later/59"] = response("", 500)
+    assert gaps(project, code=0) == []
+
+    output = project.run("out", code=1)
+    assert "The first came after a 401, whose request is shown." in output
+    assert f"curl {project.server.url}/login " in output
