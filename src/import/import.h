@@ -72,6 +72,7 @@ typedef struct {
     LIST(ImportScope *) environments;
     LIST(ImportCredential) credentials;
     LIST(ImportGap) gaps;
+    Text title;          // of the suite; may be empty
     const char *timeout; // for each test, such as "10m"; NULL for snag's own
     bool prints_script;  // the one test goes to stdout, so files stay where they are
     Text origin;         // the value of `base_url`, if import/request.h chose it

@@ -94,6 +94,11 @@ void buffer_add_environment_file(Buffer *out, const ImportScope *scope) {
 }
 
 void buffer_add_manifest(Buffer *out, const Import *import) {
+    if (import->title.length > 0) {
+        buffer_add_string(out, "title = ");
+        buffer_add_escaped_literal(out, import->title);
+        buffer_add_byte(out, '\n');
+    }
     buffer_add_string(out, "tests = [\"tests/**/*.snag\"]\n");
     if (import->timeout)
         buffer_printf(out, "timeout = \"%s\"\n", import->timeout);

@@ -308,6 +308,8 @@ static void write_collection(Collection *collection) {
     modules_write_imports(import, &script, buffer_text(&body.text));
     script_blank_line(&script);
     buffer_add(&script.text, buffer_text(&body.text));
+    // A suite of one collection is named after it.
+    import->title = import->test_count == 0 ? without_credentials(import, title) : TEXT("");
     import_add_test(import, title, buffer_text(&script.text));
 
     Script *scripts[] = {&list, &body, &script, &collection->functions};

@@ -80,6 +80,13 @@ def test_every_row_of_the_tables_is_in_a_case_that_tells_right_from_wrong():
     assert [pattern for pattern in patterns if not re.search(pattern, telling)] == []
 
 
+def test_the_suite_is_named_after_its_collection(project):
+    write(project, request("one"), info={"name": 'The "shop"\\ API'})
+    assert gaps(project, code=0) == []
+    [result] = project.results("out").values()
+    assert result["suite"] == 'The "shop"\\ API'
+
+
 def test_a_helper_on_the_prototype_reaches_later_scripts(project):
     helper = event("prerequest", "Object.prototype.twice = n => n * 2;")
     write(project, request("one", "pm.expect(twice(2)).to.eql(5);"), event=[helper])
