@@ -239,11 +239,10 @@ static Arguments gather_arguments(Transfer *transfer) {
     return arguments;
 }
 
-static bool has_whole_body(const Transfer *transfer) {
+static bool is_compressed(const Transfer *transfer) {
     const Header *coding = headers_find(transfer->response->headers, TEXT("content-encoding"));
-    bool is_compressed = coding && !transfer->request->settings->decompress &&
-                         !text_equals_ignoring_case(coding->value, TEXT("identity"));
-    return transfer->result == HTTP_OK && !transfer->streamed && !is_compressed;
+    return coding && !transfer->request->settings->decompress &&
+           !text_equals_ignoring_case(coding->value, TEXT("identity"));
 }
 
 bool record_exchange(Transfer *transfer) {
@@ -265,13 +264,14 @@ bool record_exchange(Transfer *transfer) {
         .hops = transfer->hops.items,
         .hop_count = transfer->hops.count,
         .proxied = transfer->first.route.proxy != NULL,
-        .has_whole_body = has_whole_body(transfer),
+        .is_compressed = is_compressed(transfer),
         .was_dropped = transfer->result == HTTP_FAILED && transfer->was_dropped,
         .is_exempt = !request->settings->openapi,
         .duration_ms = response->timings.total / NANOSECONDS_PER_MILLISECOND,
         .curl_options = arguments.items,
         .curl_option_count = arguments.count,
     };
+    exchange.has_whole_body = transfer->result == HTTP_OK && !transfer->streamed && !exchange.is_compressed;
     if (!transfer->reply.redirects)
         exchange.response.body_size = transfer->reply.body_bytes;
     if (transfer->result != HTTP_OK)

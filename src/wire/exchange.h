@@ -37,6 +37,7 @@ typedef struct {
     size_t hop_count;
     bool proxied;        // so a `proxy-authorization` among the request's headers went to the proxy alone
     bool has_whole_body; // the response's was read to its end, and is not compressed
+    bool is_compressed;  // the response's body still is
     bool was_dropped;    // the server took the request, and hung up before its response was whole
     bool is_exempt;      // from the OpenAPI description
     int64_t duration_ms;

@@ -1,5 +1,6 @@
 // A body's media type chooses among the contents that are described. Then JSON, forms and plain text are
-// checked against the schema of that content. Of any other body only the type is checked.
+// checked against the schema of that content. Of any other body only the type is checked, unless
+// it is a sequence: see sequences.c.
 //
 // Many descriptions say `*/*`, and in Swagger that is what it means to say nothing. Then the schema tells
 // what was meant: one that admits no string is about JSON, however the body is labelled, unless the label is
@@ -79,7 +80,7 @@ static void inspect_text(Inspection *inspection, const Subject *subject, const C
         bool was_json = tries_json && inspect_if_json(inspection, subject, content, text);
         if (tries_text && !was_json)
             inspection_validate(inspection, subject, content->schema,
-                                convert_text(inspection, content->schema, text));
+                                convert_text(inspection, content->schema, text, SCHEMA_ANY_TYPE));
     }
     buffer_free(&decoded);
 }
@@ -95,6 +96,8 @@ static void inspect_form(Inspection *inspection, const Subject *subject, const C
 
 void inspect_content(Inspection *inspection, const Subject *subject, const Content *content, Text media_type,
                      Text bytes) {
+    inspect_sequence(inspection, subject, content, media_type, bytes, true);
+
     MediaKind kind = media_kind(media_type);
     if (media_is_form(kind))
         inspect_form(inspection, subject, content, media_type, bytes);

@@ -42,6 +42,14 @@ static void find_status(Inspection *inspection, const Operation *operation, int 
                 arena_take_buffer(&inspection->arena, &message));
 }
 
+// `default` was not meant for the note that goes with a redirect. And frameworks describe a body for every
+// status, though their redirects have none.
+static bool is_exempt_redirect(const ReceivedResponse *response, const DescribedStatus *described) {
+    bool is_redirect =
+        response->status / 100 == 3 && headers_find(response->message.headers, TEXT("location"));
+    return is_redirect && (text_is(described->key, "default") || response->message.body.length == 0);
+}
+
 static void inspect_operation(Inspection *inspection, Description *description, const Match *match,
                               const Leg *leg, Text query) {
     SentRequest request = {match->path, query};
@@ -67,8 +75,11 @@ static void inspect_operation(Inspection *inspection, Description *description, 
         inspection->arena.failed = true;
         return;
     }
+    ReceivedResponse response = leg->response;
+    if (described && is_exempt_redirect(&response, described))
+        response.has_body = false;
     if (described)
-        inspect_response(inspection, &parts->responses[described - operation->statuses], &leg->response);
+        inspect_response(inspection, &parts->responses[described - operation->statuses], &response);
     else if (operation->status_count > 0)
         find_status(inspection, operation, status);
 
@@ -111,12 +122,12 @@ static Leg last_leg(const Exchange *exchange, Leg leg) {
     int status = exchange->status;
     bool is_bodiless =
         text_is(leg.method, "HEAD") || status < 200 || status == 204 || status == 205 || status == 304;
-    // Few services describe the note that goes with a redirect, and `default` was not meant for it.
-    bool is_redirect = status / 100 == 3 && headers_find(exchange->response.headers, TEXT("location"));
-    leg.response = (ReceivedResponse){status, exchange->response, !is_bodiless && !is_redirect};
+    leg.response = (ReceivedResponse){status, exchange->response, !is_bodiless};
     // A range of anything but bytes, such as of rows, is a whole document.
     const Header *range = headers_find(exchange->response.headers, TEXT("content-range"));
     bool is_part = status == 206 && (!range || text_starts_with(range->value, TEXT("bytes")));
+    if (!exchange->has_whole_body && !exchange->is_compressed && !is_part)
+        leg.response.partial_body = exchange->response.body;
     if (!exchange->has_whole_body || is_part)
         leg.response.message.body = (Text){0};
     return leg;

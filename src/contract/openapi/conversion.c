@@ -83,8 +83,10 @@ static bool read_as_other_type(Inspection *inspection, Value string, unsigned ty
     return convert_json(inspection, text, value) && (type_of_json(*value) & types) != 0;
 }
 
-static Value convert_string(Inspection *inspection, const DocumentNode *schema, Value string) {
-    unsigned types = schema_types(schema);
+// `possible` are the types that a text may spell here.
+static Value convert_string(Inspection *inspection, const DocumentNode *schema, Value string,
+                            unsigned possible) {
+    unsigned types = schema_types(schema) & possible;
     Value other;
     if (string.type != TYPE_STRING || types == SCHEMA_STRING ||
         !read_as_other_type(inspection, string, types, &other))
@@ -103,7 +105,7 @@ static Value convert_string(Inspection *inspection, const DocumentNode *schema, 
 
 // Swagger lets an item be an array itself, with a delimiter of its own.
 static Value convert_item(Inspection *inspection, const DocumentNode *schema, Value string, int depth) {
-    Value item = convert_string(inspection, schema, string);
+    Value item = convert_string(inspection, schema, string, SCHEMA_ANY_TYPE);
     if (item.type != TYPE_STRING || schema_types(schema) != SCHEMA_ARRAY || depth == NESTING_LIMIT)
         return item;
 
@@ -117,17 +119,20 @@ static Value convert_item(Inspection *inspection, const DocumentNode *schema, Va
     return array;
 }
 
-Value convert_text(Inspection *inspection, const DocumentNode *schema, Text text) {
-    return convert_string(inspection, schema, string_of(inspection, text));
+Value convert_text(Inspection *inspection, const DocumentNode *schema, Text text, unsigned possible) {
+    return convert_string(inspection, schema, string_of(inspection, text), possible);
 }
 
 // Trees
 
-static Value convert_strings(Inspection *inspection, const DocumentNode *schema, const Array *strings) {
+static Value convert_strings(Inspection *inspection, const DocumentNode *schema, const Array *strings,
+                             int depth) {
+    // The root of a tree is a parameter, whose style says how to write it. Below that no style does.
+    unsigned possible = depth == 0 ? STYLED_TEXT_TYPES : SCHEMA_ANY_TYPE;
     unsigned types = schema_types(schema);
     bool is_single = strings->count == 1;
     if (is_single && !(types & SCHEMA_ARRAY))
-        return convert_string(inspection, schema, strings->items[0]);
+        return convert_string(inspection, schema, strings->items[0], possible);
 
     Value array = new_array(inspection);
     for (uint32_t index = 0; index < strings->count; index++)
@@ -138,7 +143,7 @@ static Value convert_strings(Inspection *inspection, const DocumentNode *schema,
 
     // One text may be the value, or its only item.
     bool is_array_only = (types & ~(unsigned)SCHEMA_NULL) == SCHEMA_ARRAY;
-    Value single = convert_string(inspection, schema, strings->items[0]);
+    Value single = convert_string(inspection, schema, strings->items[0], possible);
     Reading reading = {0};
     reading_offer(inspection, schema, &reading, is_array_only ? array : single);
     reading_offer(inspection, schema, &reading, is_array_only ? single : array);
@@ -159,7 +164,7 @@ static Value convert_at(Inspection *inspection, const DocumentNode *schema, Valu
 static Value convert_as(Inspection *inspection, const DocumentNode *schema, const DocumentNode *branch,
                         Value tree, int depth) {
     if (tree.type == TYPE_ARRAY)
-        return convert_strings(inspection, branch, tree.array);
+        return convert_strings(inspection, branch, tree.array, depth);
 
     const Map *map = tree.map;
     unsigned types = schema_types(branch);

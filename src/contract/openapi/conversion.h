@@ -7,9 +7,13 @@
 
 #include "contract/openapi/inspection.h"
 
+// A style has its own way to write an array or an object, and JSON is not that.
+enum { STYLED_TEXT_TYPES = SCHEMA_ANY_TYPE & ~(SCHEMA_ARRAY | SCHEMA_OBJECT) };
+
 // False if the text is no JSON.
 bool convert_json(Inspection *inspection, Text text, Value *value);
-Value convert_text(Inspection *inspection, const DocumentNode *schema, Text text);
+// `possible` are the SchemaTypes that the text may spell.
+Value convert_text(Inspection *inspection, const DocumentNode *schema, Text text, unsigned possible);
 Value convert_tree(Inspection *inspection, const DocumentNode *schema, Value tree);
 
 // `tree` starts as unit. `path` is empty for the tree's own name, and else like `[size][0]`.

@@ -18,7 +18,9 @@ typedef struct {
 } DescriptionFlaw;
 
 typedef struct {
-    const Text *items; // each without a `/` at its end, so the root is ""
+    // Each is without a `/` at its end, so the root is "". `{}` stands for a variable that may have any
+    // value, and such a path comes after the one with the variable's default.
+    const Text *items;
     size_t count;
 } BasePaths;
 

@@ -31,7 +31,8 @@ typedef struct {
 typedef struct {
     int status;
     Message message;
-    bool has_body; // false if its status or method allows none
+    bool has_body;     // false if its status or method allows none
+    Text partial_body; // what came of a stream, or of a body that broke off; else NULL bytes
 } ReceivedResponse;
 
 void inspect_request(Inspection *inspection, const Operation *operation, const RequestParts *parts,
@@ -68,3 +69,7 @@ void inspect_content(Inspection *inspection, const Subject *subject, const Conte
 // cannot be read, that is all.
 void inspect_body(Inspection *inspection, const Subject *subject, FindingKind type_kind, Contents contents,
                   const Message *message);
+
+// sequences.c: the items of JSON lines, a JSON sequence or an event stream, if the content describes any.
+void inspect_sequence(Inspection *inspection, const Subject *subject, const Content *content, Text media_type,
+                      Text bytes, bool is_whole);

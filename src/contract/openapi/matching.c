@@ -25,6 +25,19 @@ static void try_base_path(const Contract *contract, Arena *arena, RouteQuery que
     match->has_base_path = true;
 }
 
+// These fit much that was never meant, so they come last, and count only if they lead to an operation.
+static void try_templates(const Description *description, Arena *arena, RouteQuery query, Match *match) {
+    for (size_t index = 0; index < description->base_paths.count && !match->operation; index++) {
+        RouteQuery below = {query.method, query.path, description->base_paths.items[index]};
+        if (!text_last_byte(below.base_path, '{') || !strip_template(below.base_path, &below.path))
+            continue;
+        bool ignored = false;
+        Operation *operation = router_find(description->router, arena, below, &ignored);
+        if (operation)
+            *match = (Match){.operation = operation, .path = below.path, .has_base_path = true};
+    }
+}
+
 Match match_request(const Contract *contract, Arena *arena, Text method, Text path, const Url *service) {
     Match match = {.path = path};
     if (contract->base_path.bytes) {
@@ -43,6 +56,7 @@ Match match_request(const Contract *contract, Arena *arena, Text method, Text pa
         mount.length--;
     if (mount.length > 0)
         try_base_path(contract, arena, (RouteQuery){method, path}, mount, &match);
+    try_templates(description, arena, (RouteQuery){method, path}, &match);
     return match;
 }
 

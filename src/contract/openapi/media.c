@@ -27,14 +27,23 @@ MediaKind media_kind(Text media_type) {
     return text_equals_ignoring_case(type, TEXT("multipart/form-data")) ? MEDIA_MULTIPART_FORM : MEDIA_OTHER;
 }
 
+Framing media_framing(Text media_type) {
+    Text type = essence(media_type);
+    if (ends_with(type, TEXT("jsonl")) || ends_with(type, TEXT("ndjson")) ||
+        ends_with(type, TEXT("jsonlines")))
+        return FRAMING_LINES;
+    if (ends_with(type, TEXT("json-seq")))
+        return FRAMING_RECORDS;
+    return ends_with(type, TEXT("event-stream")) ? FRAMING_EVENTS : FRAMING_NONE;
+}
+
 bool media_is_other_notation(Text media_type) {
-    static const char *const endings[] = {"xml",      "yaml",         "csv",  "ndjson",  "jsonl",
-                                          "json-seq", "event-stream", "cbor", "msgpack", "protobuf"};
+    static const char *const endings[] = {"xml", "yaml", "csv", "cbor", "msgpack", "protobuf"};
     Text type = essence(media_type);
     for (size_t index = 0; index < COUNT_OF(endings); index++)
         if (ends_with(type, text_of(endings[index])))
             return true;
-    return false;
+    return media_framing(media_type) != FRAMING_NONE;
 }
 
 static int fit_of_essence(Text described, Text actual) {

@@ -5,7 +5,11 @@
 
 typedef enum { MEDIA_OTHER, MEDIA_JSON, MEDIA_TEXT, MEDIA_FORM, MEDIA_MULTIPART_FORM } MediaKind;
 
+// How a body is cut into a sequence of items.
+typedef enum { FRAMING_NONE, FRAMING_LINES, FRAMING_RECORDS, FRAMING_EVENTS } Framing;
+
 MediaKind media_kind(Text media_type);
+Framing media_framing(Text media_type);
 // Whether the type is that of XML, YAML or the like, which can hold what a schema describes but is not read.
 bool media_is_other_notation(Text media_type);
 

@@ -112,4 +112,11 @@ void inspect_response(Inspection *inspection, const ResponseParts *parts, const 
     Subject subject = {FINDING_BODY, "body", .status = response->status};
     if (response->has_body)
         inspect_body(inspection, &subject, FINDING_CONTENT_TYPE, parts->contents, &response->message);
+
+    if (response->has_body && response->partial_body.bytes) {
+        Text media_type = header_value(response->message.headers, TEXT("content-type"));
+        const Content *content = contents_choose(parts->contents, media_type);
+        if (content)
+            inspect_sequence(inspection, &subject, content, media_type, response->partial_body, false);
+    }
 }

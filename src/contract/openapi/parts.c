@@ -113,6 +113,7 @@ static Parameters read_styled_fields(const Reader *reader, const DocumentNode *m
 
 // From the `content` of OpenAPI 3.
 static Contents read_contents(const Reader *reader, const DocumentNode *holder) {
+    Text version = data_get_text(reader->description->root->data, "openapi");
     const DocumentNode *table = member(reader, holder, TEXT("content"), DATA_TABLE);
     size_t most = document_child_count(table);
     Content *items = ARENA_NEW(reader->arena, Content, most);
@@ -127,7 +128,14 @@ static Contents read_contents(const Reader *reader, const DocumentNode *holder) 
                 "a media type such as application/json must stand between `content` and `schema`");
         const DocumentNode *media = follow(reader, node, DATA_TABLE);
         const DocumentNode *schema = unless_file(document_member(media, TEXT("schema")));
-        items[count++] = (Content){node->key, node, schema, read_styled_fields(reader, media, schema)};
+        items[count++] = (Content){
+            node->key,
+            node,
+            schema,
+            read_styled_fields(reader, media, schema),
+            .item_schema = unless_file(document_member(media, TEXT("itemSchema"))),
+            .knows_sequences = text_starts_with(version, TEXT("3.2")),
+        };
     }
     return (Contents){items, count};
 }

@@ -50,6 +50,8 @@ typedef struct Content {
     const DocumentNode *node;
     const DocumentNode *schema; // NULL if any body will do
     Parameters styled_fields;
+    const DocumentNode *item_schema; // of each item of a sequence, or NULL
+    bool knows_sequences;            // from OpenAPI 3.2 on, `schema` may describe a sequence as an array
 } Content;
 
 typedef struct {

@@ -118,6 +118,18 @@ static bool fits(Arena *arena, Text template, Text segment, Headers *values) {
     return fits_exactly(template, segment, values);
 }
 
+bool strip_template(Text template, Text *path) {
+    Text rest = text_slice(*path, 1, path->length);
+    template = text_slice(template, 1, template.length);
+    for (Text expected, segment; text_split(&template, '/', &expected);)
+        if (!text_split(&rest, '/', &segment) || !fits_exactly(expected, segment, NULL))
+            return false;
+    if (rest.length == 0)
+        return false;
+    *path = text_slice(*path, path->length - rest.length - 1, path->length);
+    return true;
+}
+
 // Building
 
 // NULL bytes if the segment has no parameter.

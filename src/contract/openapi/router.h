@@ -22,3 +22,6 @@ Operation *router_find(const Router *router, Arena *arena, RouteQuery query, boo
 
 // The names in the operation's path, each with the text that `path` has in its place, still escaped.
 Headers route_parameters(Arena *arena, const Operation *operation, Text path);
+// Takes the segments that fit a base path such as `/{}/v{}` off the path. False if they do not, or are all of
+// it.
+bool strip_template(Text template, Text *path);

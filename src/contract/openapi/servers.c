@@ -5,6 +5,9 @@
 // Of one server, its variables' values multiplied out. The defaults come first.
 enum { EXPANSION_LIMIT = 256, VARIABLE_LIMIT = 32 };
 
+// Stands in a URL for a variable that may have any value, until the path is spelled.
+#define ANY_VALUE_MARK '\x01'
+
 typedef struct {
     Description *description;
     const Data *variables;
@@ -51,7 +54,11 @@ static void add_path(Expansion *expansion, Text written) {
         if (segment.length == 0)
             continue;
         buffer_add_byte(&spelled, '/');
-        buffer_add_url_part(&spelled, segment, URL_PATH);
+        for (Text literal; text_split(&segment, ANY_VALUE_MARK, &literal);) {
+            buffer_add_url_part(&spelled, literal, URL_PATH);
+            if (segment.bytes)
+                buffer_add_string(&spelled, "{}");
+        }
     }
 
     Arena *arena = &expansion->description->arena;
@@ -77,6 +84,7 @@ static void expand(Expansion *expansion, Buffer *url, Text rest, int depth) {
 
     buffer_add(url, text_slice(rest, 0, open));
     size_t start = url->length;
+    Text after = text_slice(placeholder, close + 1, placeholder.length);
     const Data *variable = data_member(expansion->variables, text_slice(placeholder, 1, close));
     const Data *listed = data_get(variable, "enum");
     DataList choices = listed ? data_as_list(listed) : (DataList){0};
@@ -85,7 +93,14 @@ static void expand(Expansion *expansion, Buffer *url, Text rest, int depth) {
         const char *text = value ? data_scalar_text(&expansion->description->arena, value) : NULL;
         buffer_truncate(url, start);
         buffer_add_string(url, text ? text : "");
-        expand(expansion, url, text_slice(placeholder, close + 1, placeholder.length), depth + 1);
+        expand(expansion, url, after, depth + 1);
+    }
+
+    buffer_truncate(url, start);
+    bool is_in_path = after_host(buffer_text(url)).length > 0;
+    if (!listed && is_in_path && expansion->expansions < EXPANSION_LIMIT) {
+        buffer_add_byte(url, ANY_VALUE_MARK);
+        expand(expansion, url, after, depth + 1);
     }
 }
 

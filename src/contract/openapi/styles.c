@@ -87,7 +87,7 @@ static void offer_split(Reader *reader, Text text, char delimiter) {
 static void offer_whole(Reader *reader, Text decoded) {
     const DocumentNode *schema = reader->parameter->schema;
     reading_offer(reader->inspection, schema, &reader->reading,
-                  convert_text(reader->inspection, schema, decoded));
+                  convert_text(reader->inspection, schema, decoded, STYLED_TEXT_TYPES));
 }
 
 static void offer_text(Reader *reader, Text text, char delimiter) {

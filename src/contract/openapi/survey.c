@@ -23,8 +23,10 @@ static void add_schema(Survey *survey, const DocumentNode *schema) {
 }
 
 static void add_contents(Survey *survey, Contents contents) {
-    for (size_t index = 0; index < contents.count; index++)
+    for (size_t index = 0; index < contents.count; index++) {
         add_schema(survey, contents.items[index].schema);
+        add_schema(survey, contents.items[index].item_schema);
+    }
 }
 
 static void add_parameters(Survey *survey, Parameters parameters) {

@@ -103,6 +103,21 @@ def test_each_base_path_is_tried_whatever_its_host(project):
     assert "has this operation under /; add to its `servers`" in found[1]["message"]
 
 
+def test_a_server_variable_without_a_list_may_have_any_value(project):
+    variables = {name: {"default": "1"} for name in ("host", "tenant", "version")}
+    servers = [{"url": "https://{host}/{tenant}/v{version}", "variables": variables}]
+    api = description(operations("GET /", "GET /pets"), servers=servers)
+    script = send(
+        "GET /1/v1/pets", "GET /acme/v2/pets", "GET /acme/x2/pets", "GET /acme/v2/nope", "GET /a/very"
+    )
+    assert [finding["operation"] for finding in findings(project, api, script)] == [
+        "GET /acme/x2/pets",
+        "GET /acme/v2/nope",
+        "GET /a/very",
+    ]
+    assert calls(project) == {"GET /pets": 2}
+
+
 @pytest.mark.parametrize(
     ("described", "base_path"),
     [

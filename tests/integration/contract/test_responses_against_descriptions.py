@@ -290,3 +290,64 @@ def test_yaml_is_read_by_its_core_schema_with_merge_keys(project):
         assert project.results()["t"]["findings"] == []
     project.server.replies["/x"] = json_response({"on": False, "404": 1})
     assert {finding["at"] for finding in project.results(code=1)["t"]["findings"]} == {"on", "404"}
+
+
+@pytest.mark.parametrize(
+    ("key", "body", "expected"),
+    [
+        ("302", "1", []),
+        ("302", "[]", ["body"]),
+        ("3XX", "[]", ["body"]),
+        ("302", "", []),
+        ("default", "[]", []),
+    ],
+)
+def test_a_redirect_that_is_not_followed_is_held_to_the_body_described_for_it(project, key, body, expected):
+    reply = response(body, 302, [JSON_TYPE, "Location: /y"])
+    script = 'get("/x").config(#{ follow_redirects: false }).send();'
+    assert kinds(project, {key: json_content(INTEGER)}, reply, script) == expected
+
+
+ITEM = {"type": "object", "required": ["id"], "properties": {"id": INTEGER}}
+EVENT = {"properties": {"event": {"const": "add"}, "data": ITEM}, "additionalProperties": False}
+
+
+def in_sequence(project, media_type, media, body, script=GET, version="3.2.0"):
+    reply = response(body, headers=[f"Content-Type: {media_type}"])
+    return found(project, {"200": {"content": {media_type: media}}}, reply, script, version)
+
+
+@pytest.mark.parametrize("script", [GET, 'get("/x").lines();'])
+@pytest.mark.parametrize(
+    ("media_type", "item", "body", "at"),
+    [
+        ("application/jsonl", ITEM, '\ufeff{"id":1}\r\n\r\n{"id":X}', "1.id"),
+        ("application/x-ndjson", ITEM, '{"id":1}\n{"id":X}\n', "1.id"),
+        ("application/geo+json-seq", ITEM, '\x1e{\n"id":1}\n\x1e{"id":X}\n', "1.id"),
+        ("text/event-stream", EVENT, ': hi\n\nevent: add\ndata: {"id":1}\n\ndata: {"id":X}\n\n', "1.data.id"),
+    ],
+)
+def test_each_item_of_a_sequence_is_checked(project, script, media_type, item, body, at):
+    for media in ({"itemSchema": item}, {"schema": {"type": "array", "items": item}}):
+        assert in_sequence(project, media_type, media, body.replace("X", "2"), script) == []
+        [(kind, place, message)] = in_sequence(project, media_type, media, body.replace("X", '"2"'), script)
+        assert (kind, place, message.endswith('expected an integer, got "2"')) == ("body", at, True)
+
+
+def test_a_stream_is_not_blamed_for_where_it_was_left(project):
+    media = {"itemSchema": ITEM, "schema": {"type": "array", "minItems": 5}}
+    body = '{"id":1}\n{"id'
+    assert in_sequence(project, "application/jsonl", media, body, 'get("/x").lines(1);') == []
+    assert in_sequence(project, "application/jsonl", media, body) == [
+        ("body", "1", "the item `1` of the 200 response is not valid JSON")
+    ]
+
+
+def test_items_that_cannot_be_told_apart_do_not_pass_as_checked(project):
+    [(kind, _, message)] = in_sequence(project, "multipart/mixed", {"itemSchema": ITEM}, "--a--")
+    assert (kind, "`itemSchema` is read only for JSON lines" in message) == ("unchecked", True)
+
+
+def test_before_3_2_a_schema_says_nothing_of_a_sequence(project):
+    media = {"schema": {"type": "array", "items": ITEM}}
+    assert in_sequence(project, "text/event-stream", media, 'data: {"id":1}\n\n', version="3.1.0") == []
