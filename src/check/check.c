@@ -170,6 +170,7 @@ static bool check_tests(Catalog *catalog, const CheckListener *listener, size_t 
         .programs = runtime->programs,
         .inert_class = "Request",
         .inert_message = "This request is built and never sent; add `.send()`",
+        .pattern_class = "Pattern",
         .report = report_with_hint,
         .host = &run,
     });

@@ -229,6 +229,10 @@ static void explain_slip(const Checker *checker, const Use *use, Buffer *message
         else
             buffer_add_string(message, "This closure is never called; call it with `.call()`");
         break;
+    case USE_DROPPED_PATTERN:
+        buffer_add_string(
+            message, "This pattern is never matched with anything; write `assert_matches(value, pattern)`");
+        break;
     case USE_FALSE_RESULT:
         buffer_add_string(message,
                           "Returning false fails the test without saying why; write `fail(\"why\")`, "

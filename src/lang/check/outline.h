@@ -87,6 +87,7 @@ typedef enum {
     // Slips that fail any run that gets to them.
     USE_DROPPED_REQUEST,  // a call whose result nothing takes; a mistake if it gives a request
     USE_DROPPED_FUNCTION, // a name as a statement, which is a mistake if it is a function's; or a closure
+    USE_DROPPED_PATTERN,  // `regex("a");`
     USE_FALSE_RESULT,     // `return false`, or `false` as the last statement
     USE_FAILING_EXIT,     // `exit(1)`
     USE_BOOL_AS_MESSAGE,  // `assert(res.ok, false)`

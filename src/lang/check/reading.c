@@ -72,7 +72,8 @@ void outline_read(Outline *outline, const Program *program, const CheckerOptions
                      .callables.library = library,
                      .arena = arena,
                      .scratch = &tree.arena,
-                     .request_types = types_of_class(library, options->inert_class)};
+                     .request_types = types_of_class(library, options->inert_class),
+                     .pattern_types = types_of_class(library, options->pattern_class)};
     outline->source = program_source(program);
     if (tree_parse(&tree, outline->source, false, &error))
         walker.names = (Name **)arena_allocate(&tree.arena, tree.symbols.count + 1, sizeof(Name *));

@@ -136,6 +136,9 @@ static bool is_check(const Walker *walker, const Node *node) {
     Operator operation = node->operation;
     if (operation == OPERATOR_OR && node_last_item(node)->value->constant)
         return false;
+    // These work on bools too, but beside a number they are arithmetic.
+    if (operation == OPERATOR_BIT_AND || operation == OPERATOR_BIT_OR || operation == OPERATOR_BIT_XOR)
+        return node->value->kind != NODE_INTEGER && node_last_item(node)->value->kind != NODE_INTEGER;
     bool is_logical = operation == OPERATOR_AND || operation == OPERATOR_OR || operation == OPERATOR_NOT;
     return operator_compares(operation) || is_logical || operator_tests_membership(node->operation);
 }
@@ -146,6 +149,11 @@ static const Name *predicate_of(Walker *walker, const Node *check) {
         return name_from_text(walker, TEXT("contains"));
     const Node *call = final_call_of(check);
     return call ? name_of(walker, call->name) : NULL;
+}
+
+static bool makes_pattern(const Walker *walker, const Node *node) {
+    const Node *call = final_call_of(node);
+    return call && walker->pattern_types && natives_for(walker, call).result_types == walker->pattern_types;
 }
 
 void note_statement(Walker *walker, const Node *statement, Destination destination) {
@@ -164,6 +172,14 @@ void note_statement(Walker *walker, const Node *statement, Destination destinati
     } else if (is_outer_name && !walker->routine->has_eval) {
         use.name = name_of(walker, statement->name);
         add_use(walker, use);
+    } else if (makes_pattern(walker, origin) && !walker->flow.awaits_error) {
+        use.kind = USE_DROPPED_PATTERN;
+        use.name = name_of(walker, final_call_of(origin)->name);
+        use.has_semicolon = statement->has_semicolon;
+        if (origin == statement)
+            add_use(walker, use);
+        else
+            add_doubtful_use(walker, use);
     } else if (is_check(walker, origin) && !walker->flow.awaits_error) {
         use.kind = USE_DROPPED_CHECK;
         use.name = predicate_of(walker, origin);

@@ -19,6 +19,7 @@ typedef struct {
     // The host class of requests, which are inert until they are sent, and what to say of one that never is.
     const char *inert_class;
     const char *inert_message;
+    const char *pattern_class; // of what is of use only when something is matched with it
     // Gets each finding once, however many scopes its file is in. The texts last only for the call.
     void (*report)(void *host, const Finding *finding);
     void *host;

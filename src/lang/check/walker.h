@@ -35,6 +35,7 @@ typedef struct {
     Arena *arena;           // for what the outline keeps
     Arena *scratch;         // freed with the tree
     uint32_t request_types; // the bit of the options' `inert_class`
+    uint32_t pattern_types; // and of their `pattern_class`
     Name **names;           // by symbol
     Table seen;             // the first of each set of uses that are alike
 

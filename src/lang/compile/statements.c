@@ -79,11 +79,18 @@ static Instruction *call_that_produced(Compiler *compiler, int32_t slot) {
     return producer && (producer->opcode == OP_CALL || producer->opcode == OP_METHOD) ? producer : NULL;
 }
 
-// A check may end in what looks like a built-in predicate and turns out to be a hook's function of that name.
-// The VM needs the name to find that out. -1 if there is none.
-static int32_t site_of_predicate(Compiler *compiler, const Node *value, Yield yield) {
-    const Node *call = yield == YIELD_CHECK ? final_call_of(value) : NULL;
-    return call ? add_site(compiler, site_for_name(compiler, call)) : -1;
+// A check may end in what looks like a built-in predicate and turns out to be a hook's function of that name,
+// or a map's closure. The VM needs the call's site to find that out. -1 if there is none.
+static int32_t site_of_predicate(const Compiler *compiler, const Node *value, Yield yield) {
+    if (yield != YIELD_CHECK || !final_call_of(value))
+        return -1;
+    // The value has just been compiled, and its final call comes after those of its parts.
+    for (size_t index = compiler->unit->code.count; index-- > 0;) {
+        const Instruction *instruction = &compiler->unit->code.items[index];
+        if (instruction->opcode == OP_CALL || instruction->opcode == OP_METHOD)
+            return instruction->c;
+    }
+    return -1;
 }
 
 static void compile_return(Compiler *compiler, Position position, const Node *value, Yield yield) {

@@ -3,6 +3,7 @@
 #include "lang/stdlib/tables.h"
 #include "lang/stdlib/unicode.h"
 #include "lang/value/array.h"
+#include "lang/value/gaps.h"
 
 typedef enum { FROM_START, FROM_END } Direction;
 
@@ -17,8 +18,10 @@ typedef struct {
 // Adds to the array in the call's result.
 static bool add_piece(Call *call, Text piece) {
     Value string = value_unit();
-    return call_charge_bytes(call, piece.length) && string_new(call->heap, piece, &string) &&
-           array_push(call->heap, call->result.array, string);
+    if (!call_charge_bytes(call, piece.length) || !string_new(call->heap, piece, &string))
+        return false;
+    string_inherit_gaps(string.string, call->arguments[0], call_offset_of(call, piece));
+    return array_push(call->heap, call->result.array, string);
 }
 
 // An empty separator matches at both ends and between characters, but only once in each place.

@@ -250,11 +250,15 @@ bool call_method(Vm *vm, const Frame *frame, const CallSite *site, Value *argume
     bool has_pointer = property && property->type == TYPE_FUNCTION;
     if (has_pointer || may_be_scripted(vm, site)) {
         Invocation call = {.site = site, .arguments = arguments, .first_parameter = 1, .result = result};
-        if (has_pointer)
-            return invoke_pointer(vm, frame, &call, *property);
+        if (has_pointer) {
+            bool ran = invoke_pointer(vm, frame, &call, *property);
+            vm->entry_call = site;
+            return ran;
+        }
         if (find_function(vm, frame->home, string_text(site->name), site->count - 1,
                           value_type_name(receiver), &call.callee))
             return invoke(vm, frame, &call);
     }
+    vm->entry_call = NULL;
     return call_native(vm, frame, site, arguments, true, result);
 }

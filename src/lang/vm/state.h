@@ -101,6 +101,8 @@ struct Vm {
     Buffer just_missed; // the words for the latest BLANK_JUST_MISSED
     Buffer spare;       // lent to whoever builds text, to save a malloc each time
 
+    const CallSite *entry_call; // the latest call of a method, if that was a closure in a map; else NULL
+
     Value scope;               // the shared one: a map of names to values or cells, or unit
     LIST(Value) constants;     // maps, the weakest first
     LIST(Module *) shared;     // the scripts whose functions all may call

@@ -45,7 +45,8 @@ bool judge_dropped(Vm *vm, const Frame *frame, Value value, Yield yield, int32_t
         return vm_fail_outright(vm,
                                 "this function is never called; write `name()`, or `.call()` on a closure");
 
-    bool is_own_function = site >= 0 && names_function(vm, frame->home, frame->function->sites[site].name);
+    const CallSite *call = site >= 0 ? &frame->function->sites[site] : NULL;
+    bool is_own_function = call && (call == vm->entry_call || names_function(vm, frame->home, call->name));
     if (value.type != TYPE_BOOL || is_own_function)
         return true;
     vm->assertions++;

@@ -42,7 +42,12 @@ static size_t end_between_escapes(Text text) {
     return PIECE_BYTES;
 }
 
+// Text with no escape is given back as it is, and so keeps its gaps.
 static bool decode_url(Call *call) {
+    Value text = call->arguments[0];
+    if (value_has_gaps(text) && !text_last_byte(value_text(text), '%'))
+        return call_return(call, value_retain(text));
+
     Buffer *out = call_buffer(call);
     for (Text rest = value_text(call->arguments[0]); rest.length;) {
         Text piece = text_slice(rest, 0, end_between_escapes(rest));

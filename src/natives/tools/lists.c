@@ -10,7 +10,7 @@ static bool join_items(Call *call) {
     Gaps gaps = {0};
     for (uint32_t index = 0; index < items->count; index++) {
         if (index > 0)
-            buffer_add_with_gaps(out, &gaps, separator, (Gaps){0});
+            buffer_add_with_gaps(out, &gaps, separator, value_gaps(call->arguments[1]));
         if (out->failed)
             return heap_fail(call->heap, FAULT_MEMORY);
         size_t start = out->length;

@@ -78,6 +78,73 @@ static bool capture_all(Call *call) {
                     &error);
 }
 
+// PCRE2 cannot tell where the gaps of a string end up (see gaps.h). So the few replacements that involve one
+// are made a second time, with this noncharacter in the place of each gap.
+#define GAP_MARK "\xEF\xBF\xBF"
+
+static void add_with_gaps_marked(Buffer *out, Value string) {
+    Gaps gaps = value_gaps(string);
+    Text text = value_text(string);
+    buffer_add_string(out, gaps.at_start ? GAP_MARK : "");
+    buffer_add(out, text_slice(text, 0, gaps.inner));
+    buffer_add_string(out, gaps.inner ? GAP_MARK : "");
+    buffer_add(out, text_slice(text, gaps.inner, text.length));
+    buffer_add_string(out, gaps.at_end && text.length > 0 ? GAP_MARK : "");
+}
+
+// Gives the string a gap for each mark. False if the marks are not all that sets the two apart.
+static bool adopt_marked_gaps(String *string, Text marked) {
+    Text plain = string_text(string);
+    Gaps gaps = {0};
+    for (size_t end = 0;;) {
+        Text piece = text_slice(marked, 0, text_find(marked, TEXT(GAP_MARK)));
+        size_t start = end;
+        end += piece.length;
+        if (!text_equals(piece, text_slice(plain, start, end)))
+            return false;
+
+        bool is_last = piece.length == marked.length;
+        if (is_last && end < plain.length)
+            return false;
+        Gaps of_piece = {.at_start = !is_last && piece.length == 0, .at_end = !is_last};
+        gaps = gaps_join(gaps, of_piece, text_slice(plain, 0, end), start);
+        if (is_last)
+            break;
+        marked = text_slice(marked, piece.length + strlen(GAP_MARK), marked.length);
+    }
+    string_set_gaps(string, gaps);
+    return true;
+}
+
+// False if the marks changed what was replaced, or the heap has a fault.
+static bool trace_gaps(Call *call, const Regex *regex, Text subject, Text replacement) {
+    Buffer marked = heap_buffer(call->heap);
+    Buffer ignored = {0};
+    bool traced = regex_replace(regex, call->heap, subject, replacement, &marked, &ignored) &&
+                  adopt_marked_gaps(call->result.string, buffer_text(&marked));
+    buffer_free(&marked);
+    buffer_free(&ignored);
+    return traced;
+}
+
+static bool carry_gaps(Call *call, const Regex *regex) {
+    if (!value_has_gaps(call->arguments[0]) && !value_has_gaps(call->arguments[2]))
+        return true;
+    Buffer subject = heap_buffer(call->heap);
+    Buffer replacement = heap_buffer(call->heap);
+    add_with_gaps_marked(&subject, call->arguments[0]);
+    add_with_gaps_marked(&replacement, call->arguments[2]);
+
+    // Where the subject's marks get in the way of a match, those of the replacement still hold.
+    if (subject.failed || replacement.failed)
+        heap_fail(call->heap, FAULT_MEMORY);
+    else if (!trace_gaps(call, regex, buffer_text(&subject), buffer_text(&replacement)))
+        trace_gaps(call, regex, value_text(call->arguments[0]), buffer_text(&replacement));
+    buffer_free(&subject);
+    buffer_free(&replacement);
+    return call->heap->fault == FAULT_NONE;
+}
+
 static bool replace_matches(Call *call) {
     Buffer error = heap_buffer(call->heap);
     Text subject = value_text(call->arguments[0]);
@@ -85,7 +152,7 @@ static bool replace_matches(Call *call) {
     const Regex *regex = find_or_compile(call, value_text(call->arguments[1]), &error);
     bool replaced =
         regex && regex_replace(regex, call->heap, subject, replacement, call_buffer(call), &error);
-    return conclude(call, replaced, &error) && call_return_buffer(call);
+    return conclude(call, replaced, &error) && call_return_buffer(call) && carry_gaps(call, regex);
 }
 
 static const Native rows[] = {

@@ -15,6 +15,7 @@ EXIT = (
     '`exit` with this value fails the test without saying why; write `fail("why")`, '
     "or `exit()` to end it as passed"
 )
+PATTERN = "This pattern is never matched with anything; write `assert_matches(value, pattern)`"
 CLOSURE = "This closure is never called; call it with `.call()`"
 IN_PLACE = (
     "`sort` changes its value in place and gives `()`; call it on a variable first, "
@@ -27,6 +28,7 @@ WHEN_RUN = {
     "Returning false": "returned false",
     "`exit` with this value": "ended with exit(",
     "This function is never called": "is never called",
+    "This pattern is never matched": "pattern is never matched",
     "This closure is never called": "is never called",
     "The second argument": "second argument of `assert` is a message",
     "This is a number": "is a number, and is compared with a string",
@@ -74,6 +76,8 @@ def service(server):
         ("fn check() { } check; print(1);", "This function is never called; write `check()`"),
         ("fn clean() { } on_teardown(|| clean);", "This function is never called; write `clean()`"),
         ("|| assert(false);", CLOSURE),
+        ('regex("a"); print(1);', PATTERN),
+        ("[1].unordered()", PATTERN),
         ("let a = [1]; assert_eq(a.sort(), a);", IN_PLACE),
         ("let a = [1]; assert_eq(sort(a), ());", IN_PLACE),
         ("let a = [1]; assert(a != a.sort());", IN_PLACE),
@@ -117,6 +121,9 @@ def test_a_slip_that_fails_every_run_is_an_error(project, script, message):
         ("res.status == 404; print(1);", CHECK),
         ("res.status == 404", CHECK),
         ("!res.ok;", CHECK),
+        ("let a = true; let b = false; a & b;", CHECK),
+        ("!res.ok | (res.status == 404);", CHECK),
+        ('let pattern = of_type("null"); pattern; print(1);', PATTERN),
         ("res.json().active;", CHECK),
         ('res.text.contains("nope");', CHECK),
         ('"c" in res.json().tags;', CHECK),

@@ -29,6 +29,8 @@ def service(server):
         'res.text.contains("nope");',
         'contains(res.text, "nope");',
         'matches(res.text, "^x");',
+        'for m in [#{ contains: |x| false }, #{}] { m.contains("a"); }',
+        "let m = #{ contains: |x| 1 }; contains([2], m.contains(1));",
         '"c" in res.json().tags;',
         '"a" !in res.json().tags;',
         "res.ok && res.json().id > 9;",
@@ -62,6 +64,8 @@ def test_a_dropped_check_that_is_false_fails(project, script):
     [
         "res.status == 200; res.ok; res.text.contains(`30`); !res.json().active",
         "fn no() { false } no(); no()",
+        "let m = #{ contains: |x| false, is_empty: || [1].is_empty() }; m.contains(1); m?.is_empty(); m.contains(2)",
+        "fn ask(m) { m.contains(1); } ask(#{ contains: |x| false });",
         "fn is_gone(r) { r.status == 404 } is_gone(res); print(1);",
         "fn is_gone(r) { r.status == 404; } assert(!is_gone(res)); if is_gone(res) { fail(1); }",
         "fn act() { print(1); false } res.ok && act(); !res.ok && act();",
@@ -295,6 +299,14 @@ def test_a_header_can_be_asserted_to_be_absent(project):
         ("`${base_url}/${path(id).sub_string(1)}`", "/users/()"),
         ('base_url + "/" + (path(id) + "/a")[1..]', "/users/()/a"),
         ("base_url + path(id).to_upper()", "/USERS/()"),
+        ('base_url + "/users/{id}".split("{id}").join(`${id}`)', "/users/()"),
+        ('base_url + `/users/${id}/a`.split("/").join("/")', "/users/()/a"),
+        ('base_url + path(id).split(2).join("")', "/users/()"),
+        ("base_url + url_decode(path(id))", "/users/()"),
+        ('base_url + replace_regex("/users/:id", ":[a-z]+", `${id}`)', "/users/()"),
+        ('base_url + replace_regex("/users/:id/a", "/([a-z]+)/:id/", `/$1/${id}/`)', "/users/()/a"),
+        ('base_url + replace_regex(`/:v/${id}/a`, ":v", "long")', "/long/()/a"),
+        ('base_url + replace_regex(`/users/:id${id}`, ":id$", `${id}`)', "/users/()"),
     ],
 )
 def test_a_url_with_nothing_for_a_segment_is_not_sent(project, server, url, shown):
@@ -310,6 +322,16 @@ def test_the_gap_is_found_in_a_url_from_before_all_and_from_a_missing_header(pro
     )
     assert "request not sent" in project.fails(GET + 'get(`${base_url}/a/${res.header("x-id")}`).lines();')
     assert server.paths() == ["/x"]
+
+
+def test_a_template_may_be_filled_with_nothing_where_that_is_no_segment(project, server):
+    project.passes("""let none = `${#{}.nope}`;
+        get(replace_regex("/a:x/", ":x", none)).send();
+        get(replace_regex("/b/?c=:x", ":x", none)).send();
+        get(replace_regex(`/c/${none}`, "$", "1")).send();
+        get(replace_regex("/d/", ":x", none)).send();
+        get("/e/:x1".split(":x").join(none)).send();""")
+    assert server.paths() == ["/a/", "/b/?c=", "/c/1", "/d/", "/e/1"]
 
 
 def test_nothing_may_stand_for_anything_but_a_whole_segment(project, server):
