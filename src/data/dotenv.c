@@ -3,20 +3,27 @@
 //     export A=plain text   # a comment needs a space before it
 //     B='as it stands, over any number of lines'
 //     C="with the escapes \n \r \t \" \\ and \$"
+//     D=${A}/${E:-a default}/$A
 //
-// Where they disagree in a way that would silently give another value, as on `${NAME}` and backticks, it
-// refuses.
+// Where they disagree in a way that would silently give another value, as on backticks or a `${NAME}` that is
+// not set, it refuses. A `$` that begins the name of nothing that is set is plain text, as in `pa$word`.
 #include "data/dotenv.h"
 
 #include "base/list.h"
 
 #include <ctype.h>
+#include <stdlib.h>
+
+#define KEEP_ADVICE "to keep the text as it stands, put the value in 'single quotes'"
 
 typedef struct {
     Text source;
     size_t offset;
     Buffer value; // of the entry being read
     LIST(DataMember) entries;
+    Table *values;
+    size_t escape_end; // the offset after the latest escape in double quotes
+    size_t expanded;   // how many bytes have been taken from other values
     Arena *arena;
     Position *where;
     Buffer *error;
@@ -56,12 +63,6 @@ static bool refuse(const Reader *reader, size_t offset, const char *cause) {
     return fail_with(reader->error, "%s", cause);
 }
 
-static bool refuse_expansion(const Reader *reader) {
-    return refuse(reader, reader->offset,
-                  "`${...}` is not expanded; write the value out, or put it in 'single quotes' to keep it as "
-                  "it stands");
-}
-
 // Empty if no name begins here.
 static Text take_name(Reader *reader) {
     size_t start = reader->offset;
@@ -83,7 +84,121 @@ static void take_escape(Reader *reader) {
     }
     buffer_add_byte(&reader->value, meanings[letter - letters]);
     reader->offset++;
+    reader->escape_end = reader->offset;
 }
+
+static bool add_entry(Reader *reader, Text name, Text value) {
+    DataMember entry = {.key = arena_text(reader->arena, name), .value.type = DATA_STRING};
+    entry.value.text = arena_text(reader->arena, value);
+    if (reader->value.failed || reader->arena->failed || !LIST_PUSH(&reader->entries, entry) ||
+        !table_put(reader->values, entry.key, (void *)entry.value.text.bytes))
+        return fail_out_of_memory(reader->error);
+    return true;
+}
+
+// Expansion
+
+// Reads the name after a `$` or a `${`, which is empty if there is none. `value` becomes NULL if it is not
+// set.
+static bool take_reference(Reader *reader, Text *name, const char **value) {
+    size_t start = reader->offset;
+    while (isalnum((unsigned char)peek(reader)) || peek(reader) == '_')
+        reader->offset++;
+    *name = arena_text(reader->arena, text_slice(reader->source, start, reader->offset));
+    if (!name->bytes)
+        return fail_out_of_memory(reader->error);
+
+    const char *own = table_get(reader->values, *name);
+    const char *inherited = getenv(name->bytes); // NOLINT(concurrency-mt-unsafe): no other thread is running
+    *value = inherited ? inherited : own;
+    return !inherited || own || add_entry(reader, *name, text_of(inherited));
+}
+
+static bool add_expanded(Reader *reader, size_t dollar, const char *value) {
+    reader->expanded += strlen(value);
+    if (reader->expanded > DOTENV_SIZE_LIMIT) {
+        refuse(reader, dollar, "the values expand to more than the limit of ");
+        return fail_with(reader->error, "%d MiB", DOTENV_SIZE_LIMIT >> 20);
+    }
+    buffer_add_string(&reader->value, value);
+    return true;
+}
+
+static bool take_character(Reader *reader, int depth, bool is_used);
+
+// The text after the sign of `${NAME:-text}`, up to its `}`. It is added only if it is used.
+static bool take_fallback(Reader *reader, int depth, bool is_used) {
+    size_t length = reader->value.length;
+    while (!is_line_end(peek(reader)) && !strchr("}\"'\\", peek(reader)))
+        if (!take_character(reader, depth + 1, is_used))
+            return false;
+    if (!is_used)
+        buffer_truncate(&reader->value, length);
+    return true;
+}
+
+// The reader is past the `${`. With a colon before the sign, an empty value counts as none.
+static bool take_braced(Reader *reader, size_t dollar, int depth, bool is_used) {
+    if (depth == DOTENV_NESTING_LIMIT)
+        return refuse(reader, dollar, "`${...}` is nested too deeply");
+    Text name;
+    const char *value = NULL;
+    if (!take_reference(reader, &name, &value))
+        return false;
+
+    if (looks_at(reader, TEXT(":-")) || looks_at(reader, TEXT(":+")) || looks_at(reader, TEXT(":?"))) {
+        reader->offset++;
+        if (value && *value == '\0')
+            value = NULL;
+    }
+    char sign = peek(reader);
+    if (sign == '-' || sign == '+' || sign == '?') {
+        reader->offset++;
+        bool falls_back = (sign == '-' && !value) || (sign == '+' && value);
+        if (!take_fallback(reader, depth, is_used && falls_back))
+            return false;
+        if (falls_back || sign == '+')
+            value = "";
+    }
+
+    if (name.length == 0 || peek(reader) != '}')
+        return refuse(reader, dollar, "expected `${NAME}` or `${NAME:-default}`; " KEEP_ADVICE);
+    reader->offset++;
+    if (!value && is_used)
+        return refuse(reader, dollar,
+                      "this variable has no value, above or in the environment; for none, write "
+                      "`${NAME:-}`; " KEEP_ADVICE);
+    return !value || add_expanded(reader, dollar, value);
+}
+
+// Takes one byte of a value, or a whole reference to a variable.
+static bool take_character(Reader *reader, int depth, bool is_used) {
+    size_t start = reader->offset;
+    char byte = peek(reader);
+    reader->offset++;
+
+    // Some tools read `$$` or `\$` as an escape, and others do not.
+    bool may_be_escaped =
+        byte == '$' && strchr("$\\", reader->source.bytes[start - 1]) && start != reader->escape_end;
+    if (byte == '$' && peek(reader) == '{') {
+        if (may_be_escaped)
+            return refuse(reader, start, "tools differ on whether this `${` is escaped; " KEEP_ADVICE);
+        reader->offset++;
+        return take_braced(reader, start, depth, is_used);
+    }
+
+    Text name;
+    const char *value = NULL;
+    if (byte == '$' && !may_be_escaped && isalpha((unsigned char)peek(reader)) &&
+        !take_reference(reader, &name, &value))
+        return false;
+    if (value)
+        return add_expanded(reader, start, value);
+    buffer_add(&reader->value, text_slice(reader->source, start, reader->offset));
+    return true;
+}
+
+// Values
 
 static bool take_quoted(Reader *reader) {
     size_t opening = reader->offset;
@@ -93,8 +208,11 @@ static bool take_quoted(Reader *reader) {
     for (char byte = peek(reader); byte != quote; byte = peek(reader)) {
         if (byte == '\0')
             return refuse(reader, opening, "this quote is never closed");
-        if (quote == '"' && looks_at(reader, TEXT("${")))
-            return refuse_expansion(reader);
+        if (quote == '"' && byte == '$') {
+            if (!take_character(reader, 0, true))
+                return false;
+            continue;
+        }
 
         reader->offset++;
         if (quote == '"' && byte == '\\')
@@ -114,29 +232,23 @@ static bool take_unquoted(Reader *reader) {
     if (looks_at(reader, TEXT("`")) || looks_at(reader, TEXT("\u201C")) || looks_at(reader, TEXT("\u2018")))
         return refuse(reader, reader->offset, "put a value in straight quotes, as in \"text\" or 'text'");
 
-    size_t start = reader->offset;
-    for (; !is_line_end(peek(reader)); reader->offset++) {
-        bool follows_space = is_space(reader->source.bytes[reader->offset - 1]);
-        if (peek(reader) == '#' && follows_space)
+    size_t length = 0; // of the value without the spaces that were written after it
+    while (!is_line_end(peek(reader))) {
+        char byte = peek(reader);
+        if (byte == '#' && is_space(reader->source.bytes[reader->offset - 1]))
             break;
-        if (looks_at(reader, TEXT("${")))
-            return refuse_expansion(reader);
+        if (!take_character(reader, 0, true))
+            return false;
+        if (!is_space(byte))
+            length = reader->value.length;
     }
-    buffer_add(&reader->value, text_trim(text_slice(reader->source, start, reader->offset)));
-    return true;
-}
-
-static bool add_entry(Reader *reader, Text name) {
-    DataMember entry = {.key = arena_text(reader->arena, name), .value.type = DATA_STRING};
-    entry.value.text = arena_text(reader->arena, buffer_text(&reader->value));
-    if (reader->value.failed || reader->arena->failed || !LIST_PUSH(&reader->entries, entry))
-        return fail_out_of_memory(reader->error);
+    buffer_truncate(&reader->value, length);
     return true;
 }
 
 static bool read_entry(Reader *reader) {
     size_t start = reader->offset;
-    if (reader->entries.count == DOTENV_ENTRY_LIMIT) {
+    if (reader->entries.count >= DOTENV_ENTRY_LIMIT) {
         refuse(reader, start, "the file has more entries than the limit of ");
         return fail_with(reader->error, "%d", DOTENV_ENTRY_LIMIT);
     }
@@ -155,7 +267,7 @@ static bool read_entry(Reader *reader) {
     buffer_clear(&reader->value);
     bool is_quoted = peek(reader) == '"' || peek(reader) == '\'';
     bool was_read = is_quoted ? take_quoted(reader) : take_unquoted(reader);
-    return was_read && add_entry(reader, name);
+    return was_read && add_entry(reader, name, buffer_text(&reader->value));
 }
 
 static bool read_lines(Reader *reader) {
@@ -176,8 +288,8 @@ static bool read_lines(Reader *reader) {
     return true;
 }
 
-bool data_from_dotenv(Arena *arena, Text source, Data *table, Position *where, Buffer *error) {
-    Reader reader = {.source = source, .arena = arena, .where = where, .error = error};
+bool data_from_dotenv(Arena *arena, Text source, Table *values, Data *table, Position *where, Buffer *error) {
+    Reader reader = {.source = source, .values = values, .arena = arena, .where = where, .error = error};
     bool was_read = read_lines(&reader);
     if (was_read) {
         size_t count = reader.entries.count;

@@ -13,7 +13,8 @@
 // One table of variables, with its ports filled in.
 typedef struct {
     Data table;
-    Value map; // the same, frozen; or unit if only one test has it
+    Value map;        // the same, frozen; or unit if only one test has it
+    bool is_verbatim; // as its Layer is
 } VariableLayer;
 
 typedef struct {

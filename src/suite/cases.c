@@ -127,5 +127,6 @@ bool cases_load(Cases *cases, Inputs *inputs) {
 }
 
 Layer case_layer(const Cases *cases, size_t index) {
-    return (Layer){&cases->array.array.items[index], cases->file ? cases->file : cases->document->path};
+    return (Layer){&cases->array.array.items[index], cases->file ? cases->file : cases->document->path,
+                   .is_verbatim = cases->is_sheet};
 }

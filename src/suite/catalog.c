@@ -51,16 +51,25 @@ static bool add_env_file(Catalog *catalog, const char *path, Buffer *error) {
     return has_all_inputs(catalog, error);
 }
 
+static bool add_dotenv_files(Catalog *catalog, Strings paths, Buffer *error) {
+    Table values = {0};
+    bool was_read = true;
+    for (size_t index = 0; was_read && index < paths.count; index++) {
+        Document document = document_at(catalog, "dotenv file", paths.items[index], error);
+        if (is_dotenv_path(document.path))
+            was_read = dotenv_read(&document, &values, &catalog->dotenv_names);
+    }
+    bool was_set = was_read && dotenv_export(&values, catalog->dotenv_names, error);
+    table_free(&values);
+    return was_set;
+}
+
 bool catalog_add_env_files(Catalog *catalog, Strings paths, Buffer *error) {
     for (size_t index = 0; index < paths.count; index++)
         add_input(catalog, paths.items[index], INPUT_ENV_FILE);
 
-    // The first to set an environment variable wins, and that must be the last that was given.
-    for (size_t index = paths.count; index-- > 0;) {
-        Document document = document_at(catalog, "dotenv file", paths.items[index], error);
-        if (is_dotenv_path(document.path) && !dotenv_load(&document, &catalog->dotenv_names))
-            return false;
-    }
+    if (!add_dotenv_files(catalog, paths, error))
+        return false;
 
     for (size_t index = 0; index < paths.count; index++)
         if (!is_dotenv_path(paths.items[index]) && !add_env_file(catalog, paths.items[index], error))

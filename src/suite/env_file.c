@@ -34,30 +34,49 @@ const KeyTable env_file_keys = {env_file_rows, "at the top level"};
 
 bool is_dotenv_path(const char *path) {
     Text name = path_name(text_of(path));
-    if (text_ends_with(name, TEXT(".toml")))
+    const char *dot = text_last_byte(name, '.');
+    Text extension = text_of(dot ? dot : "");
+    if (text_equals_ignoring_case(extension, TEXT(".toml")))
         return false;
-    return text_ends_with(name, TEXT(".env")) || text_starts_with(name, TEXT(".env."));
+    return text_equals_ignoring_case(extension, TEXT(".env")) ||
+           text_equals_ignoring_case(text_slice(name, 0, strlen(".env.")), TEXT(".env."));
 }
 
-bool dotenv_load(const Document *document, Strings *names) {
+static bool keep_source(Arena *arena, Text source, Data *root, Position *where, Buffer *error) {
+    (void)where;
+    *root = (Data){.type = DATA_STRING, .text = arena_text(arena, source)};
+    return !arena->failed || fail_out_of_memory(error);
+}
+
+bool dotenv_read(const Document *document, Table *values, Strings *names) {
     Document file = *document;
-    if (!document_read_as(&file, data_from_dotenv))
+    if (!document_read_as(&file, keep_source))
         return false;
 
-    size_t count = file.root.table.count;
+    Data entries = {0};
+    Position where = {0};
+    Buffer cause = {0};
+    bool was_read = data_from_dotenv(file.arena, file.root.text, values, &entries, &where, &cause) ||
+                    document_fail(&file, where, "%s", error_message(&cause));
+    buffer_free(&cause);
+    if (!was_read)
+        return false;
+
+    size_t count = entries.table.count;
     const char **keys = ARENA_NEW(file.arena, const char *, count);
-    if (!keys)
-        return fail_out_of_memory(file.error);
-
-    // Nothing is overwritten, so going backwards lets the last of two entries for one name win.
-    for (size_t index = count; index-- > 0;) {
-        const DataMember *entry = &file.root.table.members[index];
-        keys[index] = entry->key.bytes;
-        // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread is running.
-        if (setenv(entry->key.bytes, entry->value.text.bytes, 0) != 0)
-            return fail_out_of_memory(file.error);
-    }
-
-    *names = strings_join(file.arena, *names, (Strings){keys, count});
+    for (size_t index = 0; keys && index < count; index++)
+        keys[index] = entries.table.members[index].key.bytes;
+    if (keys)
+        *names = strings_join(file.arena, *names, (Strings){keys, count});
     return !file.arena->failed || fail_out_of_memory(file.error);
+}
+
+bool dotenv_export(const Table *values, Strings names, Buffer *error) {
+    for (size_t index = 0; index < names.count; index++) {
+        const char *name = names.items[index];
+        // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread is running.
+        if (setenv(name, table_get(values, text_of(name)), 0) != 0)
+            return fail_out_of_memory(error);
+    }
+    return true;
 }

@@ -2,6 +2,7 @@
 // environment variables.
 #pragma once
 
+#include "base/table.h"
 #include "suite/document.h"
 
 // What an environment file lays over a suite, and a manifest over its parent. In this folder's names such a
@@ -17,8 +18,11 @@ typedef struct {
 // The keys of an environment file. Each is laid over what the Overlay already holds.
 extern const KeyTable env_file_keys;
 
-// Whether the file is named `.env`, `.env.*` or `*.env`, and not `*.toml`.
+// Whether the file is named `.env`, `.env.*` or `*.env`, and not `*.toml`, in any letter case.
 bool is_dotenv_path(const char *path);
-// Reads the document's file, and sets each of its environment variables that is not set yet, for this process
-// and all that it starts. No other thread may be running. Adds the names to `names`, set or not.
-MUST_USE bool dotenv_load(const Document *document, Strings *names);
+// Lays the entries of the document's file over `values`, which is from names to C strings, and adds their
+// names to `names`.
+MUST_USE bool dotenv_read(const Document *document, Table *values, Strings *names);
+// Sets each of those environment variables that is not set yet, for this process and all that it starts. No
+// other thread may be running.
+MUST_USE bool dotenv_export(const Table *values, Strings names, Buffer *error);

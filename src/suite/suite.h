@@ -22,6 +22,7 @@ typedef struct {
     const char *path; // of the file that held it; relative paths in the table start at its directory
     const HttpChanges *changes; // what an `http` table says; NULL for variables
     bool is_from_env;           // a `[from_env]` table, not yet resolved; never so in a Suite
+    bool is_verbatim;           // a row of a sheet, in which `{port}` and `{temp}` are plain text
 } Layer;
 
 typedef struct {

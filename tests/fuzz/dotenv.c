@@ -16,6 +16,11 @@ static void check_entry(Arena *arena, const DataMember *entry, Buffer *error) {
     Text value = entry->value.text;
     require(entry->key.length > 0 && !strchr(entry->key.bytes, '=') && strlen(value.bytes) == value.length);
 
+    // Expansion can make a value that is too long for a file, or take a name from the environment that no
+    // file could have.
+    if (value.length > DOTENV_SIZE_LIMIT / 4 || getenv(entry->key.bytes)) // NOLINT(concurrency-mt-unsafe)
+        return;
+
     Buffer line = {0};
     buffer_printf(&line, "%s=\"", entry->key.bytes);
     for (size_t index = 0; index < value.length; index++) {
@@ -27,7 +32,9 @@ static void check_entry(Arena *arena, const DataMember *entry, Buffer *error) {
 
     Data again;
     Position where;
-    require(data_from_dotenv(arena, buffer_text(&line), &again, &where, error));
+    Table values = {0};
+    require(data_from_dotenv(arena, buffer_text(&line), &values, &again, &where, error));
+    table_free(&values);
     require(again.table.count == 1 && text_equals(data_get(&again, entry->key.bytes)->text, value));
     buffer_free(&line);
 }
@@ -41,12 +48,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     Buffer error = {0};
     Position where = {0};
     Data table;
-    if (data_from_dotenv(&arena, source, &table, &where, &error)) {
+    Table values = {0};
+    if (data_from_dotenv(&arena, source, &values, &table, &where, &error)) {
         for (size_t index = 0; index < table.table.count; index++)
             check_entry(&arena, &table.table.members[index], &error);
     } else {
         require(where.line > 0 && error.length > 0);
     }
+    table_free(&values);
     buffer_free(&error);
     arena_free(&arena);
     return 0;

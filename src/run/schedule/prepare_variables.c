@@ -37,6 +37,7 @@ bool prepare_test_variables(Preparer *preparer, SuiteState *state, const Planned
     Layers earlier = previous ? previous->test->variables : (Layers){0};
     for (size_t index = 0; index < layers.count; index++) {
         VariableLayer *layer = &planned->variables.layers[index];
+        layer->is_verbatim = layers.items[index].is_verbatim;
         bool is_shared = index < earlier.count && earlier.items[index].table == layers.items[index].table;
         if (is_shared) {
             VariableLayer *original = &previous->variables.layers[index];
@@ -65,6 +66,8 @@ bool refuse_placeholders(Preparer *preparer, SuiteState *state, Variables own) {
     const Variables groups[] = {state->variables, state->overrides, own};
     for (size_t group = 0; nearest_placeholders(state) && group < COUNT_OF(groups); group++) {
         for (size_t layer = 0; layer < groups[group].count; layer++) {
+            if (groups[group].layers[layer].is_verbatim)
+                continue;
             const Data *table = &groups[group].layers[layer].table;
             for (size_t index = 0; index < table->table.count; index++) {
                 const DataMember *member = &table->table.members[index];

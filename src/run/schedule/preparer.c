@@ -18,8 +18,10 @@ static Placeholders *placeholders_for_layer(SuiteState *state, const Layer *laye
 bool expand_layer(Preparer *preparer, SuiteState *state, const Layer *layer, Data *table) {
     Run *run = preparer->run;
     *table = *layer->table;
-    return run->options->no_harness || placeholders_expand_data(placeholders_for_layer(state, layer),
-                                                                &run->arena, table, preparer->error);
+    if (run->options->no_harness || layer->is_verbatim)
+        return true;
+    return placeholders_expand_data(placeholders_for_layer(state, layer), &run->arena, table,
+                                    preparer->error);
 }
 
 bool fail_without_harness(Preparer *preparer, const char *kind, const DataMember *member, const char *path,

@@ -81,7 +81,7 @@ def test_from_env_is_secret_if_either_name_is_sensitive(project, top, is_masked)
     assert project.passes("print(`is ${value}`);", top=top) == ["is ***" if is_masked else f"is {SECRET}"]
 
 
-@pytest.mark.parametrize("name", [".env", ".env.local", "conf/ci.env"])
+@pytest.mark.parametrize("name", [".env", ".env.local", "conf/ci.env", "CI.ENV", ".Env.Local"])
 def test_a_dotenv_file_feeds_env_and_from_env(project, name):
     files = {name: '\ufeff# local\r\nexport SHOP_REGION="eu\r\nwest" # note\r\nSHOP_ZONE=b\r\n'}
     script = 'assert_eq([region, env("SHOP_ZONE")], ["eu\\nwest", "b"]);'
@@ -101,6 +101,16 @@ def test_the_real_environment_wins_and_then_the_last_entry(project):
     files = {"1.env": "A=1\nB=1\nC=0\nC=1", "2.env": "A=2\nB=2"}
     script = 'print(env("A") + env("B") + env("C"));'
     assert project.passes(script, "--env-file", "1.env", "--env-file", "2.env", files=files) == ["real21"]
+
+
+def test_a_value_takes_in_the_environment_and_the_entries_before_it(project):
+    project.env |= {"PORT": "81", "CI_TOKEN": SECRET}
+    files = {
+        "1.env": "HOST=a\nPORT=80\nURL=${HOST}:${PORT}",
+        "2.env": 'HOST=b\nBOTH="${URL} $HOST ${UNSET:-c} ${CI_TOKEN}"',
+    }
+    output = project.passes('print(env("BOTH"));', "--env-file", "1.env", "--env-file", "2.env", files=files)
+    assert output == ["a:81 b c ***"]
 
 
 def test_a_harness_gets_the_entries(project):
@@ -163,3 +173,10 @@ def test_a_faulty_sheet_stops_the_run(project, content, message):
     project.suite(files={"c.csv": content}, t=("", 'cases = "c.csv"'))
     project.run(code=2)
     assert message in project.stderr
+
+
+@pytest.mark.parametrize("options", [[], ["--no-harness"]])
+def test_a_cell_is_not_searched_for_placeholders(project, options):
+    files = {"c.csv": "text\nit is {temp} at {port}\n"}
+    project.suite("harness.command = 'exec sleep 60'", files, t=("print(text);", 'cases = "c.csv"'))
+    assert project.results(*options)["t[1]"]["output"] == ["it is {temp} at {port}"]

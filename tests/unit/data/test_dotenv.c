@@ -14,7 +14,10 @@ static const char *read_text(Text source) {
     Buffer out = {0};
     Position where = {0};
     Data table;
-    if (!data_from_dotenv(&arena, source, &table, &where, &out))
+    Table values = {0};
+    bool was_read = data_from_dotenv(&arena, source, &values, &table, &where, &out);
+    table_free(&values);
+    if (!was_read)
         return arena_printf(&arena, "%u: %s", where.line, arena_take_buffer(&arena, &out));
 
     for (size_t index = 0; index < table.table.count; index++) {
@@ -31,6 +34,9 @@ static void each_form_is_read(void **state) {
         {"  export\tA = b c  # note\n\n# B=1\nexport=2", "[A=b c][export=2]"},
         {"A=\nB= # note\nC=#fff\nD=a#b\nE=a=b", "[A=][B=][C=#fff][D=a#b][E=a=b]"},
         {"A=pa$$word\nB=it's\nC=C:\\new\\", "[A=pa$$word][B=it's][C=C:\\new\\]"},
+        {"A=1\nB=${A}/$A.x/$Ax/$$A/$ # $A\nC=\"\\\\${A}\\$A$\"", "[A=1][B=1/1.x/$Ax/$$A/$][C=\\1$A$]"},
+        {"A=\nB=${A:-a b}${A-c}${U-d}${U:-${V:-e}}${U:-}", "[A=][B=a bde]"},
+        {"A=1\nB=${A:+x}${U+y}${A:-${U}}${A:?z}\nA=${A}2", "[A=1][B=x11][A=12]"},
         {"A='${b} \\n \" #\nc' # note", "[A=${b} \\n \" #\nc]"},
         {"A=\"\\n\\t\\\"\\\\\\${b}\\d'\nc\"", "[A=\n\t\"\\${b}\\d'\nc]"},
     };
@@ -48,8 +54,16 @@ static void a_mistake_is_placed_and_its_value_is_not_quoted(void **state) {
         {"A=1\nB=\"zebra\nC=2", "2: this quote is never closed"},
         {"A=\"zebra\\", "1: this quote is never closed"},
         {"A=\"zebra\nB=\"2\"", "1: only a comment may follow"},
-        {"A=zebra${B}", "1: `${...}` is not expanded"},
-        {"A=\"zebra\n${B}\"", "2: `${...}` is not expanded"},
+        {"A=zebra${B}\nB=1", "1: this variable has no value"},
+        {"A=\"zebra\n${B}\"", "2: this variable has no value"},
+        {"B=\nA=${B:?zebra}", "2: this variable has no value"},
+        {"A=${B:-${C}}", "1: this variable has no value"},
+        {"A=${zebra", "1: expected `${NAME}`"},
+        {"A=${}", "1: expected `${NAME}`"},
+        {"A=${B/zebra/x}", "1: expected `${NAME}`"},
+        {"A=${B:-\"zebra\"}", "1: expected `${NAME}`"},
+        {"B=1\nA=$${B}", "2: tools differ"},
+        {"B=1\nA=\\${B}", "2: tools differ"},
         {"A=`zebra`", "1: put a value in straight quotes"},
         {"A=\u201Czebra\u201D", "1: put a value in straight quotes"},
     };
@@ -70,6 +84,19 @@ static void the_limits_are_named(void **state) {
 
     buffer_add_repeated(&source, '#', DOTENV_SIZE_LIMIT);
     assert_string_equal(read_text(buffer_text(&source)), "0: the file is larger than the limit of 1 MiB");
+
+    buffer_clear(&source);
+    buffer_add_string(&source, "A=1\n");
+    for (int line = 0; line < 40; line++)
+        buffer_add_string(&source, "A=$A$A\n");
+    assert_string_equal(read_text(buffer_text(&source)),
+                        "21: the values expand to more than the limit of 1 MiB");
+
+    buffer_clear(&source);
+    buffer_add_string(&source, "A=");
+    for (int depth = 0; depth <= DOTENV_NESTING_LIMIT; depth++)
+        buffer_add_string(&source, "${A:-");
+    assert_string_equal(read_text(buffer_text(&source)), "1: `${...}` is nested too deeply");
     buffer_free(&source);
 }
 
