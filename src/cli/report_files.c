@@ -6,6 +6,7 @@
 #include "report/stored/recognise.h"
 #include "suite/harness.h"
 #include "suite/manifest.h"
+#include "suite/references.h"
 
 #include <dirent.h>
 
@@ -20,7 +21,7 @@ typedef struct {
     Arena arena;      // `failed` if the search is incomplete
     const char *kind; // of the input that was found, or NULL
     const char *path;
-    Table followed; // the files whose references were searched, by their file_identity
+    const char *blind_reader; // a script that reads files by computed names, or NULL
 } Search;
 
 // A NULL path is no file.
@@ -74,54 +75,25 @@ static void search_declared_inputs(Search *search, const Invocation *invocation,
     }
 }
 
-// False if it is no regular file, or has been read before.
-static bool read_once(Search *search, const char *path, Buffer *content) {
-    struct stat status;
-    if (!path || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return false;
-    Text identity = file_identity(&search->arena, path);
-    if (!identity.bytes || table_get(&search->followed, identity))
-        return false;
-    if (!table_put(&search->followed, identity, search))
-        search->arena.failed = true;
-
-    Buffer ignored = {0};
-    bool was_read = !search->arena.failed && file_read(path, SOURCE_FILE_LIMIT, content, &ignored);
-    buffer_free(&ignored);
-    return was_read;
-}
-
-// A description or a schema may go on in other files. Whether it is JSON or YAML, their names follow a
-// `$ref`.
-static void search_references(Search *search, const char *path) {
-    Buffer content = {0};
-    const char *rest = read_once(search, path, &content) ? buffer_string(&content) : "";
-    while (!search->kind && (rest = strstr(rest, "$ref"))) {
-        rest += strlen("$ref");
-        rest += strspn(rest, "\"': \t\r\n");
-        Text name = text_trim((Text){rest, strcspn(rest, "\"'#,}\r\n")});
-        rest += name.length;
-        if (name.length == 0)
-            continue;
-
-        const char *target = arena_path(&search->arena, path_directory(text_of(path)), name);
-        consider(search, "referenced file", target);
-        search_references(search, target);
-    }
-    buffer_free(&content);
+static void search_references(Search *search, Inputs *inputs, const char *path) {
+    Strings reached = references_reach(inputs, path);
+    for (size_t index = 0; index < reached.count; index++)
+        consider(search, index == 0 ? "data file" : "referenced file", reached.items[index]);
 }
 
 // As in `read_text("order.json")`.
 static void search_script_strings(Search *search, Inputs *inputs, Input *input) {
     const Script *script = input_script(inputs, input);
+    if (script->computes_paths)
+        search->blind_reader = input->path;
+
     Text directory = path_directory(text_of(input->path));
-    for (size_t index = 0; script && index < script->mention_count; index++) {
+    for (size_t index = 0; index < script->mention_count; index++) {
         const Mention *mention = &script->mentions[index];
-        if (!(mention->kinds & MENTION_STRING))
-            continue;
-        const char *path = arena_path(&search->arena, directory, mention->name);
-        consider(search, "data file", path);
-        search_references(search, path);
+        if (mention->kinds & MENTION_STRING)
+            search_references(search, inputs, arena_path(&search->arena, directory, mention->name));
+        if (mention->kinds & MENTION_SCHEMA)
+            search_references(search, inputs, reference_path(&search->arena, input->path, mention->name));
     }
 }
 
@@ -150,7 +122,7 @@ static void search_mentioned_inputs(Search *search, Catalog *catalog) {
         if (input->is_read)
             search_script_strings(search, &catalog->inputs, input);
         else if (input->kind == INPUT_DESCRIPTION)
-            search_references(search, input->path);
+            search_references(search, &catalog->inputs, input->path);
     }
     for (size_t index = 0; index < catalog->loaded.count; index++) {
         const Manifest *manifest = catalog->loaded.items[index];
@@ -159,30 +131,40 @@ static void search_mentioned_inputs(Search *search, Catalog *catalog) {
     }
 }
 
-static bool check_file(const char *path, const Invocation *invocation, Catalog *catalog, Buffer *error) {
+// `value` is that of a `--report`.
+static bool check_file(const char *value, const Invocation *invocation, Catalog *catalog, Buffer *error) {
+    const char *path = report_file_path(value);
     Search search = {0};
     if (stat(path, &search.report) != 0 || !S_ISREG(search.report.st_mode))
         return true;
     search_declared_inputs(&search, invocation, catalog);
     if (!search.kind && search.report.st_size > 0 && !file_is_report(path))
         search_mentioned_inputs(&search, catalog);
+    // With --quiet this format may begin with almost anything, so the file may well be the last run's.
+    if (text_starts_with(text_of(value), TEXT("human:")))
+        search.blind_reader = NULL;
 
     bool complete = !search.arena.failed && !catalog->inputs.arena.failed;
     if (search.kind)
         fail_with(error,
                   "cannot write report to %s: it would overwrite the %s %s; give --report another file", path,
                   search.kind, search.path);
+    else if (search.blind_reader)
+        fail_with(
+            error,
+            "cannot write report to %s: the file holds something else, and may be one that %s reads by a "
+            "computed name; remove it, or give --report another file",
+            path, search.blind_reader);
     else if (!complete)
         fail_out_of_memory(error);
-    table_free(&search.followed);
     arena_free(&search.arena);
-    return complete && !search.kind;
+    return complete && !search.kind && !search.blind_reader;
 }
 
 bool report_files_check(const Invocation *invocation, Catalog *catalog, Buffer *error) {
     Strings files = invocation->report.files;
     for (size_t index = 0; index < files.count; index++)
-        if (!check_file(report_file_path(files.items[index]), invocation, catalog, error))
+        if (!check_file(files.items[index], invocation, catalog, error))
             return false;
     return true;
 }
@@ -192,7 +174,7 @@ void report_files_remove(const Invocation *invocation, Catalog *catalog) {
     for (size_t index = 0; index < files.count; index++) {
         const char *path = report_file_path(files.items[index]);
         Buffer ignored = {0};
-        if (file_is_report(path) && check_file(path, invocation, catalog, &ignored)) {
+        if (file_is_report(path) && check_file(files.items[index], invocation, catalog, &ignored)) {
             ReportOptions one_file = invocation->report;
             one_file.files = (Strings){&files.items[index], 1};
             reports_remove_stale(&one_file);

@@ -171,10 +171,11 @@ static const Input *add_inputs(Inputs *inputs, const Test *test) {
 static void warn_of_loose_annotation(Catalog *catalog, const Input *input) {
     const CommentLine *line = input->script ? annotations_find_first(input->script->loose_lines) : NULL;
     if (line)
-        catalog_warn(catalog,
-                     "%s, line %u: this annotation has no effect, since `///` is for the function below it; "
-                     "for the whole script, write `//!`",
-                     input->path, line->position.line);
+        catalog_warn(
+            catalog,
+            "%s, line %u: this annotation has no effect, since its comment is for the function below it; "
+            "for the whole script, write `//!`",
+            input->path, line->position.line);
 }
 
 bool expand_entry(Expansion *expansion, const Entry *entry) {

@@ -11,6 +11,7 @@ static const Script unreadable = {.parsed = false};
 void inputs_free(Inputs *inputs) {
     LIST_FREE(&inputs->files);
     table_free(&inputs->by_path);
+    table_free(&inputs->reached);
     arena_free(&inputs->arena);
     buffer_free(&inputs->source);
 }

@@ -41,6 +41,7 @@ typedef struct Input {
 typedef struct {
     LIST(Input *) files; // each path once, in an order that depends only on the command line and the files
     Table by_path;
+    Table reached; // see references.h
     Arena arena;
     Buffer source; // of the script being read
     uint32_t visits;

@@ -62,9 +62,11 @@ static bool has_word(Text source, Text word) {
 }
 
 bool script_may_have_structure(Text source) {
-    return has_word(source, TEXT("fn")) || has_word(source, TEXT("import")) ||
-           text_find(source, TEXT("//!")) != TEXT_NOT_FOUND ||
-           text_find(source, TEXT("///")) != TEXT_NOT_FOUND;
+    static const char *const doc_markers[] = {"//!", "///", "/*!", "/**"};
+    for (size_t index = 0; index < COUNT_OF(doc_markers); index++)
+        if (text_find(source, text_of(doc_markers[index])) != TEXT_NOT_FOUND)
+            return true;
+    return has_word(source, TEXT("fn")) || has_word(source, TEXT("import"));
 }
 
 static uint32_t arity_bit(uint32_t parameter_count) {
@@ -172,6 +174,25 @@ static void note_text_arguments(Reader *reader, const Node *call) {
     }
 }
 
+static void note_schema(Reader *reader, const Node *schema) {
+    // A variable is far more often a schema itself than the name of one.
+    if (schema->kind == NODE_STRING)
+        sight(reader, schema->name->text, MENTION_SCHEMA);
+    else if (schema->kind == NODE_TEMPLATE || schema->kind == NODE_BINARY)
+        reader->script->computes_paths = true;
+}
+
+static void note_file_arguments(Reader *reader, const Node *call) {
+    Text name = call->name->text;
+    bool reads_file = text_is(name, "read_text") || text_is(name, "read_bytes");
+    if (reads_file && !(call->items && call->items->kind == NODE_STRING))
+        reader->script->computes_paths = true;
+
+    if (text_is(name, "schema") || text_is(name, "assert_schema") || text_is(name, "schema_errors"))
+        for (const Node *argument = call->items; argument; argument = argument->next)
+            note_schema(reader, argument);
+}
+
 static void note_call(Reader *reader, const Node *call) {
     Text name = call->name->text;
     reader->call_count++;
@@ -189,6 +210,7 @@ static void note_call(Reader *reader, const Node *call) {
     else
         note_reference(reader, name, MENTION_CALL, arities);
     note_text_arguments(reader, call);
+    note_file_arguments(reader, call);
 }
 
 static void note_import(Reader *reader, const Node *name) {
@@ -216,6 +238,8 @@ static void note(Reader *reader, const Node *node) {
     case NODE_ENTRY:
     case NODE_PROPERTY:
         sight(reader, node->name->text, MENTION_KEY);
+        if (node->kind == NODE_ENTRY && text_is(node->name->text, "$ref"))
+            note_schema(reader, node->value);
         break;
     case NODE_CALL:
     case NODE_METHOD:

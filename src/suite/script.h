@@ -14,6 +14,7 @@ typedef enum {
     MENTION_KEY = 8,      // a property, or a key of a map
     MENTION_ANY = 15,
     MENTION_DECLARATION = 16, // of a variable or a parameter, which is no use of it
+    MENTION_SCHEMA = 32,      // a string that names the file of a schema, perhaps with a `#/pointer`
 } MentionKinds;
 
 typedef struct {
@@ -68,6 +69,7 @@ typedef struct {
     bool functions_test;  // one of them does
     bool computes_names;  // it gives `Fn` or `eval` something other than a literal
     bool computes_code;   // it gives that to `eval` or to `import`
+    bool computes_paths;  // it reads a file whose name is no literal
 } Script;
 
 // Whether the text might define a function, import a module or have annotations. Far cheaper than

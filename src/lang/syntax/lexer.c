@@ -48,6 +48,21 @@ static void skip_line(Lexer *lexer) {
         lexer_take(lexer);
 }
 
+static void skip_blanks(Lexer *lexer) {
+    while (lexer_peek(lexer, 0) == ' ' || lexer_peek(lexer, 0) == '\t')
+        lexer_take(lexer);
+}
+
+// Keeps the rest of the line. False when memory runs out.
+static bool take_doc_line(Lexer *lexer, bool of_script) {
+    skip_blanks(lexer);
+    DocLine line = {.position = lexer->position, .of_script = of_script};
+    size_t start = lexer->offset;
+    skip_line(lexer);
+    line.text = text_trim(text_slice(lexer->source, start, lexer->offset));
+    return LIST_PUSH(lexer->doc_lines, line) || syntax_error(lexer->error, line.position, "Out of memory");
+}
+
 // The `//` is behind. False when memory runs out.
 static bool skip_line_comment(Lexer *lexer) {
     char marker = lexer_peek(lexer, 0);
@@ -58,18 +73,34 @@ static bool skip_line_comment(Lexer *lexer) {
     }
 
     lexer_take(lexer);
-    while (lexer_peek(lexer, 0) == ' ' || lexer_peek(lexer, 0) == '\t')
-        lexer_take(lexer);
-    DocLine line = {.position = lexer->position, .of_script = marker == '!'};
-    size_t start = lexer->offset;
-    skip_line(lexer);
-    line.text = text_trim(text_slice(lexer->source, start, lexer->offset));
-    return LIST_PUSH(lexer->doc_lines, line) || syntax_error(lexer->error, line.position, "Out of memory");
+    return take_doc_line(lexer, marker == '!');
+}
+
+// `comment` is a copy of the lexer, at the start of a block comment that ends before `end`. `/**` is read as
+// `///` lines, and `/*!` as `//!` lines, each without the star that may begin it.
+static bool take_doc_block(Lexer comment, size_t end) {
+    bool of_script = comes_next(&comment, "/*!");
+    bool of_function = comes_next(&comment, "/**") && !strchr("*/", lexer_peek(&comment, 3));
+    if (!of_script && !of_function)
+        return true;
+
+    lexer_accept(&comment, of_script ? "/*!" : "/**");
+    comment.source.length = end - strlen("*/");
+    while (comment.source.length > comment.offset && text_ends_with(comment.source, TEXT("*")))
+        comment.source.length--;
+    do {
+        skip_blanks(&comment);
+        lexer_accept(&comment, "*");
+        if (!take_doc_line(&comment, of_script))
+            return false;
+    } while (lexer_accept(&comment, "\n"));
+    return true;
 }
 
 // Rhai lets the end of the file end a comment. Here that is an error, since a path such as `/admin/*` in a
 // comment would otherwise swallow the rest of a test.
 static bool skip_block_comment(Lexer *lexer) {
+    Lexer opening = *lexer;
     Position start = lexer->position;
     bool has_nested = false;
     size_t depth = 0;
@@ -80,7 +111,7 @@ static bool skip_block_comment(Lexer *lexer) {
         } else if (!lexer_accept(lexer, "*/")) {
             lexer_take(lexer);
         } else if (--depth == 0) {
-            return true;
+            return !lexer->doc_lines || take_doc_block(opening, lexer->offset);
         }
     }
     if (has_nested)

@@ -63,7 +63,7 @@ typedef struct {
     Cause cause; // its subject is part of the source
 } SyntaxError;
 
-// One line of a `///` or `//!` comment.
+// One line of a `///` or `//!` comment, or of their blocks `/** */` and `/*! */`.
 typedef struct {
     Text text;         // in the source, without the marker and the space around
     Position position; // of the text

@@ -204,6 +204,7 @@ const Signature human_signatures[] = {
     // With --quiet, the human format begins with a failure, a heading or the summary.
     {"FAIL ", "s]"},
     {"TIME ", "s]"},
+    {"\nfailures:\n", "_all of "},
     {"\nflaky:\n", "earlier failure: "},
     {"\ninterrupted:\n", "    interrupted\n"},
     {"\ncoverage of ", " statuses seen"},

@@ -1,6 +1,7 @@
 #include "run/watch/fingerprints.h"
 
 #include "suite/env_file.h"
+#include "suite/references.h"
 
 #include "contract/openapi/contract.h"
 
@@ -74,14 +75,29 @@ static void add_file(Digest *digest, FileWatch *files, const char *path) {
     digest_add_number(digest, file_watch_add(files, path));
 }
 
+// A description or a schema, with the files that it refers to.
+static void add_document(Digest *digest, Fingerprints *fingerprints, const char *path) {
+    Strings paths = references_reach(fingerprints->inputs, path);
+    for (size_t index = 0; index < paths.count; index++)
+        add_file(digest, fingerprints->files, paths.items[index]);
+}
+
+static void add_schemas(Digest *digest, Fingerprints *fingerprints, const Script *script, const char *path) {
+    Arena *arena = &fingerprints->inputs->arena;
+    for (size_t index = 0; index < script->mention_count; index++)
+        if (script->mentions[index].kinds & MENTION_SCHEMA)
+            add_document(digest, fingerprints, reference_path(arena, path, script->mentions[index].name));
+}
+
 // Takes the group.
 static void add_scripts(Digest *digest, Fingerprints *fingerprints, ScriptGroup *group) {
     for (size_t index = 0; index < group->members.count; index++) {
-        const Input *input = group->members.items[index];
+        Input *input = group->members.items[index];
         add_file(digest, fingerprints->files, input->path);
 
-        // A script that has not been parsed has no `import`.
-        if (input->script && input->script->computes_code)
+        const Script *script = input_script(fingerprints->inputs, input);
+        add_schemas(digest, fingerprints, script, input->path);
+        if (script->computes_code)
             digest_add_number(digest, fingerprints->all_scripts);
     }
     script_group_free(group);
@@ -122,7 +138,7 @@ static Digest files_of_suite(Fingerprints *fingerprints, const Suite *suite) {
     digest_add_number(&digest, fingerprints->certificates);
     digest_add_number(&digest, fingerprints->env_files);
     if (suite->openapi && !suite->openapi->source.is_url)
-        add_file(&digest, fingerprints->files, suite->openapi->source.location);
+        add_document(&digest, fingerprints, suite->openapi->source.location);
 
     ScriptGroup group = script_group_start(fingerprints->inputs);
     script_group_add_each_hooks(&group, suite);

@@ -23,7 +23,7 @@ typedef struct {
 // Each of the inputs must be among the watched files.
 Fingerprints fingerprints_begin(Inputs *inputs, FileWatch *files);
 
-// Its id, script, hooks, modules, cases and manifests.
+// Its id, script, hooks, modules, cases, schemas, description and manifests.
 Digest fingerprint_of_test(Fingerprints *fingerprints, const Test *test);
 // All that a SuiteState is made from, but for the harnesses: `before_all`, `after_all` and what they see.
 Digest fingerprint_of_suite(Fingerprints *fingerprints, const Suite *suite);

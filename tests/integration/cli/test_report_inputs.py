@@ -81,6 +81,37 @@ def test_a_file_that_is_no_input_is_replaced_though_an_input_has_its_name(green)
     assert "snag.run/v1" in green.read("reports/out.json")
 
 
+@pytest.mark.parametrize(
+    "script",
+    [
+        "read_text(`${name}.json`);",
+        'let path = name + ".json"; path.read_bytes();',
+        "assert_schema(1, `${name}.json`);",
+    ],
+)
+def test_where_a_script_computes_a_files_name_only_a_report_or_an_empty_file_is_replaced(project, script):
+    project.suite(files={"order.json": "{}", "made.json": ""}, t='let name = "order";' + script)
+    project.run("--report", "order.json", code=2)
+    assert "may be one that t.snag reads by a computed name; remove it, or" in project.stderr
+    assert project.read("order.json") == "{}"
+    for _ in range(2):
+        project.run("--report", "made.json")
+
+
+def test_a_quiet_report_of_a_failed_hook_is_known_as_a_report(project):
+    project.suite('before_all = "hook.snag"', {"hook.snag": "throw 1;"}, t="")
+    project.run("-q", "--report", "human:out", code=2)
+    assert project.read("out").startswith("\nfailures:\n")
+    project.run("--bogus", "--report", "human:out", code=2)
+    assert not (project.dir / "out").exists()
+
+
+def test_a_schema_with_a_pointer_is_an_input(project):
+    project.suite(files={"s.json": '{"$defs": {"a": {}}}'}, t='assert_schema(1, "s.json#/$defs/a");')
+    project.run("--report", "s.json", code=2)
+    assert "it would overwrite the data file s.json" in project.stderr
+
+
 @pytest.mark.parametrize("option", ["--rerun-failed", "--timings"])
 def test_a_report_may_replace_the_one_that_was_read(project, option):
     project.suite(t="throw 1;")

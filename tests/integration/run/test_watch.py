@@ -436,3 +436,24 @@ def test_a_changed_description_runs_its_tests_again_and_a_part_is_not_held_to_mi
     assert "not ok" not in project.read("last.tap")
     assert watching.edit("api.yaml", "200", "201") == {"a": "failed", "b": "passed"}
     watching.stop()
+
+
+def test_the_files_that_a_description_or_a_schema_refers_to_are_watched(project):
+    files = {
+        "api.yaml": "openapi: 3.1.0\npaths: {/a: {$ref: 'api/the%20paths.yaml#/a'}}\n",
+        "api/the paths.yaml": "a: {get: {responses: {200: {}}}}\n",
+        "schemas/order.json": '{"$defs": {"id": {"$ref": "id.json"}}}',
+        "schemas/id.json": '{"type": "integer", "not": {"type": "array", "$ref": "../schemas/id.json#/x"}, "x": {}}',
+    }
+    project.suite(
+        'openapi = "api.yaml"',
+        files,
+        a=ping("a"),
+        named='assert_schema(1, "schemas/order.json#/$defs/id");',
+        inline='assert_schema(1, #{ "$ref": "schemas/id.json" });',
+    )
+    watching = Watching(project)
+    assert watching.next_pass() == passed("a", "named", "inline")
+    assert watching.edit("api/the paths.yaml", "200", "201") == {"a": "failed"} | passed("named", "inline")
+    assert watching.edit("schemas/id.json", "integer", "string") == {"named": "failed", "inline": "failed"}
+    watching.stop()

@@ -177,6 +177,36 @@ def test_a_wrong_annotation_stops_the_run(project, marker, line, message):
     assert message in project.stderr
 
 
+def test_a_block_comment_holds_annotations_as_its_lines_would(project):
+    script = """/*! @tags all */
+        /** @skip not yet **/ fn test_a() { fail(1); }
+        /**
+         * counts
+         *
+         * @cases c.csv
+           @tags slow
+         */
+        fn test_b() { assert_eq(n, "1"); }
+        /* @skip */ /*** @skip */ /**/ /*!*/ fn test_c() { }"""
+    project.suite(files={"c.csv": "n\n1\n2\n"}, t=script)
+    assert statuses(project.results("-t", "all", code=1)) == {
+        "t::a": "skipped",
+        "t::b[1]": "passed",
+        "t::b[2]": "failed",
+        "t::c": "passed",
+    }
+    assert [test["name"] for test in project.listed("-t", "slow")] == ["counts [1]", "counts [2]"]
+
+
+def test_a_slip_in_a_block_comment_is_placed(project):
+    project.suite(t="/**\n * @retry 2\n */\nfn test_a() { }")
+    project.run("run", code=2)
+    assert "line 2, column 4: unknown annotation `@retry`" in project.stderr
+    project.suite(t="/** @serial */ 1;")
+    project.listed()
+    assert "line 1: this annotation has no effect" in project.stderr
+
+
 def test_other_tools_annotations_and_plain_comments_are_left_alone(project):
     project.suite(t="/// @returns nothing\n/// @see x\n// @skip\n//// @skip\nfn test_a() { }")
     assert statuses(project.results()) == {"t::a": "passed"}
@@ -306,7 +336,7 @@ def test_an_annotation_above_no_function_gets_a_warning(project, script):
     project.suite(t=script, other="/// @author a\nlet a = 1;\n/// @serial\nprivate fn test_a() { }")
     project.listed()
     assert project.stderr == (
-        "warning: t.snag, line 2: this annotation has no effect, since `///` is for the function below it; "
+        "warning: t.snag, line 2: this annotation has no effect, since its comment is for the function below it; "
         "for the whole script, write `//!`\n"
     )
 
