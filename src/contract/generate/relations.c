@@ -228,9 +228,24 @@ static Operation *list_by_parameter(const Description *description, Text name) {
     return NULL;
 }
 
+static Operation *search_in(const Description *description, Text collection) {
+    for (size_t index = 0; index < description->operations.count; index++) {
+        Operation *operation = description->operations.items[index];
+        if (text_is(operation->method, "GET") && text_is(last_segment(operation->path), "search") &&
+            paths_are_alike(without_last_segment(operation->path), collection))
+            return operation;
+    }
+    return NULL;
+}
+
 Source source_of_kind(const Description *description, Text kind, const char *method) {
     Source source = source_by_path(description, kind, method);
-    if (!source.operation && source.basis == RELATION_NOUN && strcmp(method, "GET") == 0)
+    if (source.basis != RELATION_NOUN || strcmp(method, "GET") != 0)
+        return source;
+    Operation *search = search_in(description, kind_collection(kind));
+    if (search)
+        source.operation = search;
+    else if (!source.operation)
         source.operation = list_by_parameter(description, kind_parameter(kind));
     return source;
 }

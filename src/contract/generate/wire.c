@@ -218,6 +218,13 @@ static bool takes_multipart(const Target *target) {
     return is_multipart;
 }
 
+static bool takes_form_fields(const Target *target) {
+    for (size_t index = 0; index < target->input_count; index++)
+        if (target->inputs[index].parameter.location == IN_FORM)
+            return true;
+    return false;
+}
+
 static Text concrete_type(const Content *content) {
     Text type = content->media_type;
     if (text_find(type, TEXT("*")) == TEXT_NOT_FOUND)
@@ -239,8 +246,9 @@ static Text write_body(FieldList *form, const Target *target, const Data *draft,
         return TEXT("multipart/form-data");
     }
 
+    // An empty form is still a form.
     Text type = {0};
-    if (form->list.count > 0)
+    if (form->list.count > 0 || takes_form_fields(target))
         type = form->escapes ? TEXT("application/x-www-form-urlencoded") : TEXT("multipart/form-data");
     else if (content && (value || malformed))
         type = concrete_type(content);

@@ -87,8 +87,8 @@ static void judge(Campaign *campaign, Trial *trial, const Attempt *attempt) {
 // The sequence
 
 // Returns the status, or 0.
-static int step(Campaign *campaign, Trial *trial, const Thing *thing, Operation *operation, Manner manner) {
-    Attempt attempt = thing_call(campaign, thing, operation, manner);
+static int step(Campaign *campaign, Trial *trial, const Thing *thing, Operation *operation) {
+    Attempt attempt = thing_call(campaign, thing, operation, MANNER_PLAIN);
     judge(campaign, trial, &attempt);
     attempt_free(&attempt);
     return attempt.status;
@@ -122,7 +122,7 @@ static void read_deleted(Campaign *campaign, Trial *trial, Thing *thing, int sta
 }
 
 static void delete_and_read(Campaign *campaign, Trial *trial, Thing *thing) {
-    read_deleted(campaign, trial, thing, step(campaign, trial, thing, thing->kind->remover, MANNER_PLAIN));
+    read_deleted(campaign, trial, thing, step(campaign, trial, thing, thing->kind->remover));
 }
 
 static bool went_to(const Attempt *attempt, const Thing *thing) {
@@ -139,7 +139,7 @@ static void follow_up(Campaign *campaign, Trial *trial, Attempt *attempt, Thing 
         if (campaign->deletes_subject) {
             read_deleted(campaign, trial, subject, attempt->status);
         } else {
-            step(campaign, trial, subject, subject->kind->reader, MANNER_PLAIN);
+            step(campaign, trial, subject, subject->kind->reader);
             delete_and_read(campaign, trial, subject);
         }
         return;
@@ -164,8 +164,11 @@ Trial trial_run(Campaign *campaign, const Data *draft, Login login) {
     size_t kept = campaign->thing_count;
     size_t transcript_length = campaign->transcript.length;
     Thing *subject = campaign->subject ? thing_create(campaign, campaign->subject) : NULL;
-    if (subject && data_member(draft, DRAFT_CHANGED))
-        step(campaign, &trial, subject, subject->kind->changer, MANNER_FULL);
+    // What is wrong with the change itself, the test of its own operation reports.
+    if (subject && data_member(draft, DRAFT_CHANGED)) {
+        Attempt change = thing_call(campaign, subject, subject->kind->changer, MANNER_FULL);
+        attempt_free(&change);
+    }
 
     Attempt attempt = {campaign->callee, *draft, login};
     attempt_send(campaign, &attempt);

@@ -176,6 +176,28 @@ def test_a_post_that_takes_no_body_is_sent_a_broken_form_too(project, serve):
     assert "depends on (a multipart form with no boundary)" in run_one(project, "POST /ping", 1)["message"]
 
 
+def test_a_form_whose_fields_are_all_left_out_is_still_sent_as_a_form(project, serve):
+    upload = shop_api.operation(
+        parameters=[{"name": "file", "in": "formData", "type": "file"}], consumes=["multipart/form-data"]
+    )
+
+    def answer(request):
+        is_form = "boundary=" in request.headers.get("content-type", "")
+        return (500 if is_form and b"name=" not in request.body else 400), None
+
+    serve(answer, api={"swagger": "2.0", "paths": {"/files": {"post": upload}}})
+    assert [found["kind"] for found in run_one(project, "POST /files", 1)["findings"]] == ["server_error"]
+
+
+@pytest.mark.parametrize("source", ["/users/search", "/staff"])
+def test_a_read_takes_its_id_from_a_search_or_from_a_list_of_the_same_parameter(project, serve, source):
+    by_login = shop_api.under("login", "string", get=shop_api.operation())
+    paths = {"/users/{login}": by_login, "/staff/{login}": by_login, source: {"get": shop_api.operation()}}
+    answers = {source: (200, {"data": [{"login": "ann"}]}), "/users/ann": (200, {})}
+    serve(lambda request: answers.get(request.target, (404, None)), api={"swagger": "2.0", "paths": paths})
+    assert run_one(project, "GET /users/{login}", 0)["warnings"] == []
+
+
 def test_the_refusal_of_a_missing_login_need_not_be_described(project, serve):
     serve(Planner(), api=DESCRIPTION | {"paths": {"/projects": {"get": {"responses": {"200": {}}}}}})
     assert run_one(project, LIST, 0)["warnings"] == []
