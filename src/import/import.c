@@ -172,7 +172,11 @@ ImportScope *import_add_environment(Import *import, Text name) {
     scope->path = import_claim_path(import, "environments", name, TEXT("toml"));
 
     Buffer prefix = {0};
-    buffer_add_identifier(&prefix, without_credentials(import, name));
+    name = without_credentials(import, name);
+    if (has_latin_letter(name))
+        buffer_add_identifier(&prefix, name);
+    else
+        buffer_printf(&prefix, "env%zu", import->environments.count);
     buffer_add_byte(&prefix, '_');
     make_upper_case(&prefix);
     scope->prefix = code_of_buffer(import, &prefix);
@@ -294,11 +298,27 @@ const char *import_add_value(Import *import, Text hint, Text value) {
     return identifier;
 }
 
+// `admin_login_password` says more than `password_5`.
+static Text distinct_hint(Import *import, Text hint) {
+    enum { LONGEST_SUBJECT = 30 };
+    Buffer plain = {0};
+    buffer_add_identifier(&plain, hint);
+    bool is_taken = table_get(&import->identifiers, buffer_text(&plain)) != NULL;
+    buffer_free(&plain);
+    if (!is_taken || import->subject.length == 0)
+        return hint;
+
+    Text subject = without_credentials(import, import->subject);
+    subject = text_slice(subject, 0, utf8_offset(subject, LONGEST_SUBJECT));
+    Text joined = ARENA_JOIN(&import->arena, subject, TEXT(" "), hint);
+    return joined.bytes && has_latin_letter(subject) ? joined : hint;
+}
+
 const char *import_add_credential(Import *import, Text hint, Text value) {
     const char *identifier = table_get(&import->credential_values, value);
     if (identifier)
         return identifier;
-    identifier = import_fresh_name(import, hint);
+    identifier = import_fresh_name(import, distinct_hint(import, hint));
     remember(import, &import->credential_values, value, identifier);
     ImportVariable *variable = variable_in(import, &import->suite, identifier);
     if (variable)

@@ -75,7 +75,8 @@ typedef struct {
     Text title;          // of the suite; may be empty
     const char *timeout; // for each test, such as "10m"; NULL for snag's own
     bool prints_script;  // the one test goes to stdout, so files stay where they are
-    Text origin;         // the value of `base_url`, if import/request.h chose it
+    Text subject; // the name of the file or request that is being read, to tell its credentials from others
+    Text origin;  // the value of `base_url`, if import/request.h chose it
 
     struct Secrets *secrets; // the credentials, to find them elsewhere; NULL until it is needed
     Table paths;             // taken, in lower case, since some file systems ignore it
@@ -136,7 +137,7 @@ const char *import_environment_variable(Import *import, Text name);
 // The variable of the suite that holds this text, which must outlive the import. Its name is near `hint`.
 const char *import_add_value(Import *import, Text hint, Text value);
 // Moves a literal credential (see import/credentials.h) to `.env`. Returns the variable of the suite that
-// holds it, whose name is near `hint`.
+// holds it, whose name is near `hint`. If that is taken, the name of the `subject` goes in front.
 const char *import_add_credential(Import *import, Text hint, Text value);
 
 // Says that a variable is put where a credential goes, so that its value is one whatever it is called.

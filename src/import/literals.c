@@ -6,6 +6,7 @@
 #include "lang/syntax/lexer.h"
 
 #include <ctype.h>
+#include <utf8proc.h>
 
 enum { LONGEST_IDENTIFIER = 60 };
 
@@ -143,7 +144,44 @@ void buffer_add_member_access(Buffer *out, Text key) {
     buffer_add_byte(out, ']');
 }
 
-void buffer_add_identifier(Buffer *out, Text name) {
+// "Größe" is "Grosse". A few Latin letters are not made of a plain one and a mark.
+static void add_unaccented(Buffer *out, Text text) {
+    static const char *const spellings[][2] = {{"ß", "ss"}, {"æ", "ae"}, {"Æ", "Ae"}, {"œ", "oe"},
+                                               {"Œ", "Oe"}, {"ø", "o"},  {"Ø", "O"},  {"ł", "l"},
+                                               {"Ł", "L"},  {"đ", "d"},  {"Đ", "D"},  {"ı", "i"}};
+    utf8proc_uint8_t *stripped = NULL;
+    utf8proc_ssize_t length =
+        utf8proc_map((const utf8proc_uint8_t *)text.bytes, (utf8proc_ssize_t)text.length, &stripped,
+                     UTF8PROC_DECOMPOSE | UTF8PROC_STRIPMARK);
+    if (length >= 0)
+        text = (Text){(const char *)stripped, (size_t)length};
+    for (size_t offset = 0; offset < text.length;) {
+        size_t start = offset;
+        utf8_next(text, &offset);
+        Text letter = text_slice(text, start, offset);
+        for (size_t index = 0; letter.length > 1 && index < COUNT_OF(spellings); index++)
+            if (text_is(letter, spellings[index][0]))
+                letter = text_of(spellings[index][1]);
+        buffer_add(out, letter);
+    }
+    free(stripped);
+}
+
+bool has_latin_letter(Text name) {
+    Buffer plain = {0};
+    add_unaccented(&plain, name);
+    bool has_letter = false;
+    for (size_t index = 0; index < plain.length; index++)
+        has_letter |= isalpha((unsigned char)plain.bytes[index]) != 0;
+    buffer_free(&plain);
+    return has_letter;
+}
+
+void buffer_add_identifier(Buffer *out, Text written) {
+    Buffer plain = {0};
+    add_unaccented(&plain, written);
+    Text name = buffer_text(&plain);
+
     size_t start = out->length;
     bool word_ended = false;
     for (size_t index = 0; index < name.length && out->length - start < LONGEST_IDENTIFIER; index++) {
@@ -167,6 +205,8 @@ void buffer_add_identifier(Buffer *out, Text name) {
         buffer_add_string(out, "unnamed");
     else if (!is_identifier(text_slice(buffer_text(out), start, out->length)))
         buffer_add_string(out, "_value");
+    out->failed |= plain.failed;
+    buffer_free(&plain);
 }
 
 static size_t item_count(const Data *value) {

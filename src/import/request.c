@@ -141,13 +141,20 @@ bool chain_add_login(RequestChain *chain, Login login) {
 
     // Many services take an API key as the user, with no password or a token one such as "X".
     Text text;
-    bool user_is_key =
+    bool has_no_password =
         template_is_literal(login.password, &text) &&
         (text.length == 0 || text_is(text, "X") || text_is(text, "x") || text_is(text, "x-oauth-basic"));
-    if (user_is_key || looks_like_key(literal_or_empty(login.user)))
+    if (has_no_password || looks_like_key(literal_or_empty(login.user)))
         login.user = hide_credential(import, TEXT("api_key"), login.user);
-    if (!user_is_key)
+    if (!has_no_password) {
+        // A second password is named after its user, but not after a whole address.
+        Text subject = import->subject;
+        Text name = literal_or_empty(login.user);
+        if (has_latin_letter(name))
+            import->subject = text_slice(name, 0, text_find(name, TEXT("@")));
         login.password = hide_credential(import, TEXT("password"), login.password);
+        import->subject = subject;
+    }
     const char *user = code_of_string(import, login.user);
     const char *password = code_of_string(import, login.password);
 

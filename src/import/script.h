@@ -73,7 +73,10 @@ const char *code_of_string(Import *import, Template template);
 // Whether a variable may have this name.
 bool is_identifier(Text word);
 // Any name as an identifier in snake case: "Get all users (v2)" is `get_all_users_v2`.
-void buffer_add_identifier(Buffer *out, Text name);
+// Accents are left off.
+void buffer_add_identifier(Buffer *out, Text written);
+// If not, as in another alphabet, its identifier would say nothing.
+bool has_latin_letter(Text name);
 
 // Statements. `Script script = {0}` is empty; free its `text`.
 typedef struct {

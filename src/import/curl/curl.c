@@ -200,6 +200,7 @@ static bool read_command(CurlTransfer *transfer, Shell *shell) {
 static bool read_file(Import *import, const ImportInput *input, Buffer *error) {
     Shell shell;
     shell_start(&shell, import, input, error);
+    import->subject = input->stem;
     Script script = {0};
     CurlTransfer transfer = {import, input, &shell.command, &script};
 

@@ -248,6 +248,7 @@ static void add_test(Translation *translation) {
 
 static void translate(Import *import, const ImportInput *input, const HurlFile *file) {
     Translation translation = {import, input, file};
+    import->subject = input->stem;
     script_line(&translation.script, "http_defaults(#{ follow_redirects: false, strict_text: true });");
     for (const HurlEntry *entry = file->entries; entry && !import->arena.failed; entry = entry->next)
         write_entry(&translation, entry);

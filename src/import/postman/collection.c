@@ -4,9 +4,6 @@
 #include "import/postman/collection.h"
 #include "import/postman/postman.h"
 
-#include <ctype.h>
-#include <utf8proc.h>
-
 // A script's own function hides the built-in one of its name, and snag calls some names by itself.
 static const char unfit_names[] =
     "send json text status headers bytes url len keys values all clear abs int sqrt exp ln log "
@@ -131,13 +128,8 @@ static void write_scripts(Collection *collection, const Data *item, const char *
 
 static const char *function_name(Collection *collection, Text title, const char *ending) {
     title = without_credentials(collection->import, title);
-    utf8proc_uint8_t *unaccented = NULL;
-    utf8proc_ssize_t length =
-        utf8proc_map((const utf8proc_uint8_t *)title.bytes, (utf8proc_ssize_t)title.length, &unaccented,
-                     UTF8PROC_DECOMPOSE | UTF8PROC_STRIPMARK);
     Buffer name = {0};
-    buffer_add_identifier(&name, length < 0 ? title : (Text){(const char *)unaccented, (size_t)length});
-    free(unaccented);
+    buffer_add_identifier(&name, title);
 
     if (!ending[0] &&
         (word_among(buffer_text(&name), unfit_names) || text_ends_with(buffer_text(&name), TEXT("_value"))))
@@ -152,10 +144,8 @@ static const char *function_name(Collection *collection, Text title, const char 
 // goes by its method and the words of its path.
 static Text function_title(Import *import, const Data *item) {
     Text name = field_text(import, item, "name");
-    for (size_t index = 0; index < name.length; index++) {
-        if (isalpha((unsigned char)name.bytes[index]))
-            return name;
-    }
+    if (has_latin_letter(name))
+        return name;
 
     const Data *request = data_get(item, "request");
     Text title = is_folder(item) ? TEXT("folder") : field_text(import, request, "method");
@@ -224,6 +214,7 @@ static void write_request_function(Collection *collection, const Level *level, c
     const Data *item = level->item;
     write_heading(collection, out, "///", field_text(collection->import, item, "name"),
                   data_get(item, "description") ? item : data_get(item, "request"));
+    collection->import->subject = text_of(name);
     script_open(out, "fn %s() {", name);
     if (collection->survey.reads_requests)
         write_description(collection, level);
