@@ -5,8 +5,11 @@
 #include "base/number.h"
 #include "base/quantity.h"
 
+enum { KEPT_OF_REDIRECT_BODY = 64 << 10 };
+
 void reply_reset(Transfer *transfer) {
     body_decoder_destroy(transfer->reply.decoder);
+    buffer_free(&transfer->reply.redirect_body);
     transfer->reply = (Reply){0};
     transfer->headers.count = 0;
     transfer->response->status = 0;
@@ -20,8 +23,9 @@ bool reply_keep_as_hop(Transfer *transfer, Text url, Text target) {
         .url = arena_text(arena, url),
         .target = arena_text(arena, target),
         .headers = {arena_copy(arena, transfer->headers.items, count, sizeof(Header)), count},
+        .body = arena_text(arena, buffer_text(&transfer->reply.redirect_body)),
     };
-    if (arena->failed || !LIST_PUSH(&transfer->hops, hop))
+    if (arena->failed || transfer->reply.redirect_body.failed || !LIST_PUSH(&transfer->hops, hop))
         return transfer_fail_memory(transfer);
     return true;
 }
@@ -48,6 +52,9 @@ static bool keep_piece(void *context, Text piece) {
     reply->body_bytes += piece.length;
     if (reply->body_bytes > transfer->request->settings->max_body)
         return refuse_body(transfer);
+    if (reply->redirects)
+        buffer_add(&reply->redirect_body,
+                   text_slice(piece, 0, KEPT_OF_REDIRECT_BODY - reply->redirect_body.length));
     if (reply->redirects || piece.length == 0)
         return true;
 

@@ -4,6 +4,7 @@
 
 void transfer_free(Transfer *transfer) {
     body_decoder_destroy(transfer->reply.decoder);
+    buffer_free(&transfer->reply.redirect_body);
     arena_free(&transfer->arena);
     buffer_free(&transfer->error);
     LIST_FREE(&transfer->headers);

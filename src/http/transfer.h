@@ -37,13 +37,14 @@ typedef struct {
     int sends;          // how often libcurl began to send the request
     int socket_error;   // errno, if no socket could be opened
     bool head_complete; // the final status and all of its headers have come
-    bool redirects;     // it will be followed, so its body is dropped
+    bool redirects;     // it will be followed, so its body is not the response's
     bool ended_early;   // libcurl was stopped on purpose, and that is no error
     int64_t length;     // what Content-Length says; -1 if there is none
     size_t header_bytes;
     size_t received_bytes; // of the body as it came
     size_t body_bytes;     // after decompression
     BodyDecoder *decoder;  // owned; NULL if the body is kept as it comes
+    Buffer redirect_body;  // its start
 } Reply;
 
 // The first hop, which is the one that the exchange and its curl command describe.

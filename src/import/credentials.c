@@ -1,6 +1,7 @@
 #include "import/credentials.h"
 
 #include "base/utf8.h"
+#include "secrets/assignments.h"
 #include "secrets/escapes.h"
 #include "secrets/masking.h"
 #include "secrets/shapes.h"
@@ -15,7 +16,8 @@ bool can_be_moved(Text value) {
 
 bool is_credential(Text name, NameKind kind, Text value) {
     bool says_nothing = text_is(value, "true") || text_is(value, "false") || text_is(value, "null");
-    return !says_nothing && can_be_moved(value) && name_is_sensitive(name, kind);
+    return !says_nothing && !is_token_of_text(name, value) && can_be_moved(value) &&
+           name_is_sensitive(name, kind);
 }
 
 // Searching
@@ -46,6 +48,8 @@ static void search(Import *import, Text text, Scanner *scanner, Spans *found) {
 }
 
 static void scan_names(const FieldScan *scan, Text text) {
+    if (!text_may_have_fields(text))
+        return;
     fields_scan_text(scan, text);
     assignments_scan_text(scan, text);
 }

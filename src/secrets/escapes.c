@@ -2,7 +2,7 @@
 
 #include "base/utf8.h"
 
-enum { LAYER_LIMIT = 3 };
+enum { LAYER_LIMIT = 3, READING_LIMIT = 32 };
 
 // An escape, and the bytes that it stands for.
 typedef struct {
@@ -18,9 +18,18 @@ typedef struct {
 } Syntax;
 
 typedef struct {
+    size_t length;
+    uint32_t hash;
+    int layers; // that were left to undo below it
+} Reading;
+
+typedef struct {
     Finder *finder;
     const void *context;
     bool joins_digits;
+    // Layers that are undone in another order mostly give the same reading, which is searched only once.
+    Reading *readings; // room for READING_LIMIT
+    size_t reading_count;
 } Search;
 
 static Escape character_escape(size_t source_length, uint32_t character) {
@@ -161,8 +170,20 @@ static void trace_back(const Syntax *syntax, Text text, const Spans *decoded, Sp
     }
 }
 
+static bool is_new_reading(Search *search, Text text, int layers) {
+    Reading reading = {text.length, text_hash(text), layers};
+    for (size_t index = 0; index < search->reading_count; index++) {
+        Reading earlier = search->readings[index];
+        if (earlier.length == reading.length && earlier.hash == reading.hash && earlier.layers >= layers)
+            return false;
+    }
+    if (search->reading_count < READING_LIMIT)
+        search->readings[search->reading_count++] = reading;
+    return true;
+}
+
 // `layers` is how many more may be undone, or -1 below the innermost.
-static void search_layers(const Search *search, Text text, int layers, Spans *found) {
+static void search_layers(Search *search, Text text, int layers, Spans *found) {
     search->finder(search->context, text, found);
     for (size_t index = 0; layers >= 0 && index < COUNT_OF(syntaxes); index++) {
         bool is_innermost = syntaxes[index].is_innermost;
@@ -171,8 +192,10 @@ static void search_layers(const Search *search, Text text, int layers, Spans *fo
         Buffer decoded = {0};
         Spans inner = {0};
         decode(&syntaxes[index], text, &decoded);
-        if (decoded.length && !decoded.failed) {
-            search_layers(search, buffer_text(&decoded), is_innermost ? -1 : layers - 1, &inner);
+        int layers_below = is_innermost ? -1 : layers - 1;
+        if (decoded.length && !decoded.failed &&
+            is_new_reading(search, buffer_text(&decoded), layers_below)) {
+            search_layers(search, buffer_text(&decoded), layers_below, &inner);
             spans_merge(&inner);
             trace_back(&syntaxes[index], text, &inner, found);
         }
@@ -199,9 +222,11 @@ void buffer_add_unescaped(Buffer *out, Text text, char introducer) {
 }
 
 void search_under_escapes(Text text, Finder *finder, const void *context, Spans *found) {
-    search_layers(&(Search){finder, context, false}, text, LAYER_LIMIT, found);
+    Reading readings[READING_LIMIT];
+    search_layers(&(Search){finder, context, false, readings}, text, LAYER_LIMIT, found);
 }
 
 void search_under_escapes_and_in_blobs(Text text, Finder *finder, const void *context, Spans *found) {
-    search_layers(&(Search){finder, context, true}, text, LAYER_LIMIT, found);
+    Reading readings[READING_LIMIT];
+    search_layers(&(Search){finder, context, true, readings}, text, LAYER_LIMIT, found);
 }

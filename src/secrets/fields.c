@@ -3,71 +3,16 @@
 #include "secrets/fields.h"
 
 #include "secrets/escapes.h"
-#include "secrets/names.h"
+#include "secrets/scanning.h"
+#include "secrets/shapes.h"
 #include "secrets/stems.h"
 
-#include <ctype.h>
-
 enum {
-    LONGEST_NAME = 256,
-    LONGEST_QUERY = 2048,   // how far back the `?` of a field is sought
-    LONGEST_ELEMENT = 4096, // how far on the end of an XML element with children is sought
+    LONGEST_QUERY = 2048,  // how far back the `?` of a field is sought
+    FARTHEST_SIBLING = 16, // how many strings may stand between the name of a pair and its value
 };
 
-#define LINE_ENDS "\r\n\xFF"
-#define SPACES " \t" LINE_ENDS
-
-static bool is_one_of(char byte, const char *set) {
-    return byte && strchr(set, byte);
-}
-
-// The offset of the first byte from `start` on that is in `set`, or the text's length.
-static size_t find_any(Text text, size_t start, const char *set) {
-    while (start < text.length && !is_one_of(text.bytes[start], set))
-        start++;
-    return start;
-}
-
-// The same for the first that is not in it.
-static size_t skip_any(Text text, size_t start, const char *set) {
-    while (start < text.length && is_one_of(text.bytes[start], set))
-        start++;
-    return start;
-}
-
-// The offset of `needle` from `start` on, or the text's length.
-static size_t find_from(Text text, size_t start, Text needle) {
-    size_t found = text_find(text_slice(text, start, text.length), needle);
-    return found == TEXT_NOT_FOUND ? text.length : start + found;
-}
-
-static bool is_sensitive(const FieldScan *scan, Text name, NameKind kind) {
-    return name_is_sensitive(name, kind) && !secrets_exempt_name(scan->secrets, name);
-}
-
-// `true`, `false` and `null` give nothing away, and may explain a failure.
-static void report(const FieldScan *scan, Text text, NamedValue field) {
-    Text value = text_slice(text, field.value.start, field.value.end);
-    bool says_nothing = value.length == 0 || text_is(value, "true") || text_is(value, "false") ||
-                        text_is(value, "null") || text_is(value, MASK);
-    if (!says_nothing && !secrets_exempt_value(scan->secrets, value))
-        scan->found(scan->context, text, field);
-}
-
-// The offset of the quote that closes the string at `quote`, or else of the end of its line.
-static size_t string_end(Text text, size_t quote) {
-    size_t at = quote + 1;
-    while (at < text.length && text.bytes[at] != text.bytes[quote] && !is_line_end(text.bytes[at]))
-        at += text.bytes[at] == '\\' ? 2 : 1;
-    return at < text.length ? at : text.length;
-}
-
 // Query and form fields, and attributes
-
-static bool may_be_in_name(char byte) {
-    return isalnum((unsigned char)byte) || ((unsigned char)byte >= 0x80 && byte != OUTPUT_LINE_END) ||
-           is_one_of(byte, "_-.$+%[]");
-}
 
 static size_t name_start(Text text, size_t end) {
     size_t start = end;
@@ -112,17 +57,6 @@ static const char *field_terminators(const FieldScan *scan, Text text) {
     return scan->kind < TEXT_PROSE ? "&#\"\\<>" SPACES : "&#\"\\<>`;)" SPACES;
 }
 
-static bool is_quote_at(Text text, size_t offset) {
-    return offset < text.length && is_one_of(text.bytes[offset], "\"'");
-}
-
-// The offset that the spaces before `end` begin at.
-static size_t skip_spaces_back(Text text, size_t end) {
-    while (end > 0 && isspace((unsigned char)text.bytes[end - 1]))
-        end--;
-    return end;
-}
-
 // Only a quoted value may have spaces around its `=`, as in XML or in a file of settings.
 static size_t at_equals(const FieldScan *scan, Text text, size_t equals) {
     size_t quote = skip_any(text, equals + 1, " ");
@@ -153,14 +87,19 @@ static size_t at_equals(const FieldScan *scan, Text text, size_t equals) {
     return field.value.end;
 }
 
-// The password of "scheme://user:password@host".
+// The password of "scheme://user:password@host", and the key of "scheme://key@host".
 static size_t at_authority(const FieldScan *scan, Text text, size_t start) {
     size_t end = find_any(text, start, "/?#\"<>" SPACES);
     while (end > start && text.bytes[end - 1] != '@')
         end--;
     size_t colon = find_any(text_slice(text, 0, end), start, ":");
-    if (colon < end)
-        report(scan, text, (NamedValue){TEXT("password"), {colon + 1, end - 1}, '%'});
+    if (end == start)
+        return end;
+    Span user = {start, colon < end ? colon : end - 1};
+    Span password = {colon < end ? colon + 1 : end - 1, end - 1};
+    if (user_is_key(text_slice(text, user.start, user.end), text_slice(text, password.start, password.end)))
+        report(scan, text, (NamedValue){TEXT("api_key"), user, '%'});
+    report(scan, text, (NamedValue){TEXT("password"), password, '%'});
     return end;
 }
 
@@ -215,7 +154,8 @@ static void scan_url_fields(const FieldScan *scan, Text text, Span value) {
 static size_t report_container(const FieldScan *scan, Text text, Text name, size_t start) {
     size_t depth = 0;
     size_t at = start;
-    Text key = TEXT(""); // of the latest member, until its map ends
+    Text key = TEXT("");                                // of the latest member, until its map ends
+    bool is_of_text = is_token_of_text(name, TEXT("")); // so far it holds only counts and pieces of a text
     for (; at < text.length && (depth > 0 || at == start); at++) {
         Span scalar = scalar_at(text, at);
         if (scalar.end == at) {
@@ -235,11 +175,15 @@ static size_t report_container(const FieldScan *scan, Text text, Text name, size
             key = text_slice(text, scalar.start, scalar.end);
         else if (name_is_descriptive(key))
             scan_url_fields(scan, text, scalar);
-        else
-            report(scan, text, (NamedValue){name, scalar, '\\'});
+        else {
+            Text own_name = is_sensitive(scan, key, NAME_OF_MEMBER) ? key : name;
+            is_of_text = is_of_text && is_token_of_text(own_name, text_slice(text, scalar.start, scalar.end));
+            report(scan, text, (NamedValue){own_name, scalar, '\\'});
+        }
     }
     size_t end = at < text.length ? at : text.length;
-    report(scan, text, (NamedValue){name, {start, end}, .is_loose = true});
+    if (!is_of_text)
+        report(scan, text, (NamedValue){name, {start, end}, .is_loose = true});
     return end;
 }
 
@@ -250,6 +194,59 @@ static size_t at_member(const FieldScan *scan, Text text, Text name, size_t colo
     Span value = scalar_at(text, start);
     report(scan, text, (NamedValue){name, value, '\\'});
     return value.end;
+}
+
+// The offset of the quote that opens the string which the one at `closing` ends; or 0.
+static size_t string_start(Text text, size_t closing) {
+    size_t at = closing;
+    while (at-- > 1)
+        if (text.bytes[at] == text.bytes[closing] && text.bytes[at - 1] != '\\')
+            return at;
+    return 0;
+}
+
+// The colon of the member `value` in the same object, sought from `at` on in one direction; or 0.
+static size_t find_value_member(Text text, size_t at, bool forwards) {
+    int depth = 0;
+    for (int strings = 0; at > 0 && at < text.length && depth >= 0 && strings < FARTHEST_SIBLING;
+         at = forwards ? at + 1 : at - 1) {
+        if (is_one_of(text.bytes[at], "[]{}"))
+            depth += is_one_of(text.bytes[at], "[{") == forwards ? 1 : -1;
+        if (!is_quote_at(text, at))
+            continue;
+        Span quotes = forwards ? (Span){at, string_end(text, at)} : (Span){string_start(text, at), at};
+        size_t colon = skip_any(text, quotes.end + 1, SPACES);
+        if (depth == 0 && byte_at(text, colon) == ':' &&
+            text_equals_ignoring_case(text_slice(text, quotes.start + 1, quotes.end), TEXT("value")))
+            return colon;
+        strings++;
+        at = forwards ? quotes.end : quotes.start;
+    }
+    return 0;
+}
+
+// `{"name": "password", "value": "x"}`, in either order, at the colon of the member `label`.
+static void scan_pair(const FieldScan *scan, Text text, Text label, size_t colon) {
+    size_t quote = skip_any(text, colon + 1, SPACES);
+    if (!is_quote_at(text, quote))
+        return;
+    size_t end = string_end(text, quote);
+    Text name = text_slice(text, quote + 1, end);
+    if (name.length > LONGEST_NAME ||
+        !(member_is_sensitive(scan, name) || is_sensitive(scan, name, NAME_OF_VARIABLE)))
+        return;
+    size_t label_start = (size_t)(label.bytes - text.bytes);
+    size_t value_colon = find_value_member(text, end + 1, true);
+    if (value_colon == 0 && label_start >= 2)
+        value_colon = find_value_member(text, label_start - 2, false);
+    if (value_colon == 0)
+        return;
+
+    // Of a list only the first item counts, since pairs inside pairs would each walk all of it.
+    size_t start = skip_any(text, value_colon + 1, SPACES);
+    if (byte_at(text, start) == '[')
+        start = skip_any(text, start + 1, SPACES);
+    report(scan, text, (NamedValue){name, scalar_at(text, start), '\\'});
 }
 
 // The bare name before the colon, if it is that of a string in `(password: "x")` or `{ a: 1, token: "x" }`,
@@ -332,117 +329,14 @@ static size_t at_colon(const FieldScan *scan, Text text, size_t colon) {
     if (colon + 2 < text.length && text.bytes[colon + 1] == '/' && text.bytes[colon + 2] == '/')
         return at_authority(scan, text, colon + strlen("://"));
     Text name = member_name(text, colon);
+    if (name_labels_pair(name))
+        scan_pair(scan, text, name, colon);
     if (name.length > 0)
         return member_is_sensitive(scan, name) ? at_member(scan, text, name, colon) : colon + 1;
     name = argument_name(text, colon);
     if (is_sensitive(scan, name, NAME_OF_MEMBER))
         return at_member(scan, text, name, colon);
     return scan->kind >= TEXT_PROSE ? at_label(scan, text, colon) : colon + 1;
-}
-
-// XML elements
-
-// Reports the text that starts at `start`, and returns its end.
-static size_t report_element_text(const FieldScan *scan, Text text, Text name, size_t start) {
-    start = skip_any(text, start, SPACES);
-    NamedValue field = {name, {start, find_any(text, start, "<")}, '&'};
-    if (text_starts_with(text_slice(text, start, text.length), TEXT("<![CDATA["))) {
-        field.value.start += strlen("<![CDATA[");
-        field.value.end = find_from(text, field.value.start, TEXT("]]>"));
-        field.escapes = 0;
-    } else if (field.value.end == text.length && scan->kind >= TEXT_PROSE) {
-        // Nothing closes it, so it is a placeholder in a sentence, as in "send <token> first".
-        return start;
-    }
-    size_t end = field.value.end;
-    while (field.value.end > field.value.start && isspace((unsigned char)text.bytes[field.value.end - 1]))
-        field.value.end--;
-    report(scan, text, field);
-    return end;
-}
-
-// The name of the element that opens at `open`, without its prefix; empty for any other markup.
-static Text element_name(Text text, size_t open) {
-    size_t start = open + 1;
-    size_t end = start;
-    for (; end < text.length && (may_be_in_name(text.bytes[end]) || text.bytes[end] == ':'); end++)
-        if (text.bytes[end] == ':')
-            start = end + 1;
-    return text_slice(text, start, end);
-}
-
-// Reports the text of each child, but for those such as `Expiration`, up to the end of the element.
-static void report_children(const FieldScan *scan, Text text, Text name, size_t start) {
-    text = text_slice(text, 0, start + LONGEST_ELEMENT);
-    int depth = 1;
-    for (size_t open = find_any(text, start, "<"); depth > 0 && open + 1 < text.length;) {
-        size_t close = find_any(text, open, ">");
-        Text child = element_name(text, open);
-        bool opens = close < text.length && child.length > 0 && text.bytes[close - 1] != '/';
-        if (opens && !name_is_descriptive(child))
-            report_element_text(scan, text, name, close + 1);
-        if (opens)
-            depth++;
-        else if (text.bytes[open + 1] == '/')
-            depth--;
-        open = find_any(text, close, "<");
-    }
-}
-
-// The value that follows `opening`, such as ` name=`, in a tag or a header. Its quotes are optional.
-static Span attribute_value(Text text, Span within, Text opening) {
-    text.length = within.end;
-    size_t start = find_from(text, within.start, opening) + opening.length;
-    if (start >= text.length)
-        return (Span){0, 0};
-    if (is_quote_at(text, start))
-        return (Span){start + 1, string_end(text, start)};
-    return (Span){start, find_any(text, start, ";" SPACES)};
-}
-
-// A page's `<input name="csrf_token" value="x">`, and its like in a `<meta>`.
-static void scan_named_tag(const FieldScan *scan, Text text, size_t open, Text value_opening) {
-    Span tag = {open, find_any(text, open + 1, "<>")};
-    Span written = attribute_value(text, tag, TEXT(" name="));
-    Text name = text_slice(text, written.start, written.end);
-    if (is_sensitive(scan, name, NAME_OF_MEMBER))
-        report(scan, text, (NamedValue){name, attribute_value(text, tag, value_opening), '&'});
-}
-
-// The pass goes on inside the tag, since its attributes may be sensitive too.
-static size_t at_tag(const FieldScan *scan, Text text, size_t open) {
-    Text name = element_name(text, open);
-    if (text_is(name, "input"))
-        scan_named_tag(scan, text, open, TEXT(" value="));
-    else if (text_is(name, "meta"))
-        scan_named_tag(scan, text, open, TEXT(" content="));
-    if (!is_sensitive(scan, name, NAME_OF_MEMBER))
-        return open + 1;
-    size_t close = find_any(text, open + 1, "<>");
-    if (close == text.length || text.bytes[close] == '<' || text.bytes[close - 1] == '/')
-        return open + 1;
-    size_t text_end = report_element_text(scan, text, name, close + 1);
-    if (scan->kind == TEXT_DATA)
-        report_children(scan, text, name, text_end);
-    return open + 1;
-}
-
-// Multipart forms
-
-// `first` is where the first delimiter begins.
-static void scan_parts(const FieldScan *scan, Text body, size_t first) {
-    Text delimiter = text_slice(body, first, find_any(body, first, "\r\n"));
-    for (size_t at = first + delimiter.length; at < body.length;) {
-        size_t head_end = find_from(body, at, TEXT("\r\n\r\n"));
-        size_t start = head_end + strlen("\r\n\r\n");
-        size_t next = find_from(body, start, delimiter);
-        size_t end = next < body.length ? next - strlen("\r\n") : next;
-        Span written = attribute_value(body, (Span){at, head_end}, TEXT(" name="));
-        Text name = text_slice(body, written.start, written.end);
-        if (start < end && is_sensitive(scan, name, NAME_OF_MEMBER))
-            report(scan, body, (NamedValue){name, {start, end}});
-        at = next + delimiter.length;
-    }
 }
 
 bool text_may_have_fields(Text text) {
@@ -467,6 +361,6 @@ void fields_scan_text(const FieldScan *scan, Text text) {
         else if (byte == '=')
             at = at_equals(scan, text, at);
         else
-            at = at_tag(scan, text, at);
+            scan_tag(scan, text, at++);
     }
 }

@@ -1,7 +1,9 @@
 #include "secrets/learning.h"
 
+#include "secrets/assignments.h"
 #include "secrets/escapes.h"
 #include "secrets/names.h"
+#include "wire/coding.h"
 #include "wire/message.h"
 
 typedef struct {
@@ -43,7 +45,8 @@ static void learn_field(void *context, Text text, NamedValue field) {
 
 static void scan_reading(const void *scan, Text text, Spans *unused) {
     (void)unused;
-    fields_scan_text(scan, text);
+    if (text_may_have_fields(text))
+        fields_scan_text(scan, text);
 }
 
 static bool may_hold_secret(Text text) {
@@ -74,6 +77,12 @@ bool secrets_learn_headers(Secrets *secrets, Headers headers) {
     return !learning.failed;
 }
 
+bool secrets_learn_source(Secrets *secrets, Text line) {
+    Learning learning = {secrets};
+    assignments_scan_text(&(FieldScan){secrets, TEXT_SOURCE, learn_field, &learning}, line);
+    return !learning.failed;
+}
+
 TextKind text_kind_of_body(int status) {
     return status / 100 == 4 ? TEXT_REFUSAL : TEXT_DATA;
 }
@@ -101,9 +110,32 @@ bool secrets_learn_body(Secrets *secrets, const Message *message, int status) {
     return learnt;
 }
 
+static bool keep_decoded(void *decoded, Text piece) {
+    enum { MOST_DECODED = 1 << 20 };
+    buffer_add(decoded, piece);
+    return ((Buffer *)decoded)->length < MOST_DECODED;
+}
+
+// A body that cannot be decoded does not stop a redirect, so it is searched as far as it can be read.
+static bool learn_redirect(Secrets *secrets, const Redirect *hop) {
+    Message message = {hop->headers, hop->body};
+    Buffer decoded = {0};
+    Buffer error = {0};
+    BodyDecoder *decoder = NULL;
+    if (hop->body.length > 0 && body_decoder_create(hop->headers, keep_decoded, &decoded, &decoder, &error) &&
+        decoder && (body_decoder_feed(decoder, hop->body, &error) || decoded.length > 0))
+        message.body = buffer_text(&decoded);
+    bool learnt = !decoded.failed && secrets_learn_headers(secrets, hop->headers) &&
+                  secrets_learn_body(secrets, &message, hop->status);
+    body_decoder_destroy(decoder);
+    buffer_free(&decoded);
+    buffer_free(&error);
+    return learnt;
+}
+
 bool secrets_learn_exchange(Secrets *secrets, const Exchange *exchange) {
     for (size_t index = 0; index < exchange->hop_count; index++)
-        if (!secrets_learn_headers(secrets, exchange->hops[index].headers))
+        if (!learn_redirect(secrets, &exchange->hops[index]))
             return false;
     return secrets_learn_text(secrets, exchange->url, TEXT_DATA) &&
            secrets_learn_headers(secrets, exchange->request.headers) &&

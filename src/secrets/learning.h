@@ -6,6 +6,8 @@
 #include "wire/exchange.h"
 
 MUST_USE bool secrets_learn_text(Secrets *secrets, Text text, TextKind kind);
+// The literals that a line of a script gives to a sensitive name, or compares with one.
+MUST_USE bool secrets_learn_source(Secrets *secrets, Text line);
 MUST_USE bool secrets_learn_headers(Secrets *secrets, Headers headers);
 // Reads the body in the charset that the headers name. `status` is 0 for a request's.
 MUST_USE bool secrets_learn_body(Secrets *secrets, const Message *message, int status);

@@ -14,7 +14,9 @@ static const char *const sensitive_words[] = {
     "pat",  "otp", "authorization", "auth",      "secrets",    "passwords",   NULL};
 static const char *const words_before_secret_key[] = {"api", "private", "access", "secret", NULL};
 // `max_tokens` is a count.
-static const char *const words_before_secret_tokens[] = {"access", "refresh", "api", NULL};
+static const char *const words_before_secret_tokens[] = {"access", "refresh", "api",   "bearer",  "csrf",
+                                                         "device", "id",      "oauth", "session", NULL};
+static const char *const prepositions[] = {"for", "of", "from", NULL};
 static const char *const words_before_harmless_key[] = {"idempotency", "websocket", NULL};
 // A variable's name is the author's own, and keys of data are as common there as credentials.
 static const char *const words_before_data_key[] = {"sort",   "cache",  "primary", "foreign", "partition",
@@ -97,7 +99,8 @@ static bool has_sensitive_word(Text name, bool at_humps, NameKind kind) {
             return true;
         if (text_equals_ignoring_case(word, TEXT("keys")) && is_among(previous, words_before_secret_key))
             return true;
-        if (text_equals_ignoring_case(word, TEXT("tokens")) && is_among(previous, words_before_secret_tokens))
+        if (text_equals_ignoring_case(word, TEXT("tokens")) &&
+            (is_among(previous, words_before_secret_tokens) || (previous.length == 0 && name.length == 0)))
             return true;
         if (text_equals_ignoring_case(word, TEXT("id")) &&
             text_equals_ignoring_case(previous, TEXT("session")))
@@ -113,6 +116,33 @@ bool name_is_descriptive(Text name) {
     return is_among(last, descriptive_words);
 }
 
+// What `password_for_user` is a name of: the words before its preposition. Empty if it has none.
+static Text head_of(Text name) {
+    size_t end = 0;
+    for (Text rest = name, word; take_word(&rest, true, &word); end = name.length - rest.length)
+        if (is_among(word, prepositions))
+            return text_slice(name, 0, end);
+    return TEXT("");
+}
+
+bool is_token_of_text(Text name, Text value) {
+    enum { LONGEST_PIECE = 15 };
+    if (value.length > LONGEST_PIECE || !text_equals_ignoring_case(name, TEXT("tokens")))
+        return false;
+    bool has_letter = false;
+    bool has_digit = false;
+    for (size_t index = 0; index < value.length; index++) {
+        has_letter |= isalpha((unsigned char)value.bytes[index]) != 0;
+        has_digit |= isdigit((unsigned char)value.bytes[index]) != 0;
+    }
+    return !has_letter || !has_digit;
+}
+
+bool name_labels_pair(Text name) {
+    return (name.length == strlen("name") && text_equals_ignoring_case(name, TEXT("name"))) ||
+           (name.length == strlen("key") && text_equals_ignoring_case(name, TEXT("key")));
+}
+
 bool name_is_sensitive(Text name, NameKind kind) {
     if (!text_has_sensitive_stem(name))
         return false;
@@ -123,7 +153,7 @@ bool name_is_sensitive(Text name, NameKind kind) {
         return false;
     // A name in random case, such as `pAsSwOrD`, has humps that are no words.
     bool has_word = has_sensitive_word(name, true, kind) || has_sensitive_word(name, false, kind);
-    return has_word && !name_is_descriptive(name);
+    return (has_word && !name_is_descriptive(name)) || name_is_sensitive(head_of(name), kind);
 }
 
 bool header_is_sensitive(Text name) {

@@ -18,6 +18,11 @@ bool name_is_sensitive(Text name, NameKind kind);
 // thing. `token_type` is not sensitive, and neither is the `type` in a map of credentials.
 bool name_is_descriptive(Text name);
 
+// A bare `tokens` also names the pieces of a text, or their count. Whether the value under `name` is such.
+bool is_token_of_text(Text name, Text value);
+// Whether it is the `name` or the `key` of a pair such as `{"name": "password", "value": "x"}`.
+bool name_labels_pair(Text name);
+
 bool header_is_sensitive(Text name);
 bool header_is_authorization(Text name);
 // `cookie` or `set-cookie`.

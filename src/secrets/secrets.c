@@ -4,6 +4,7 @@
 #include "base/table.h"
 #include "secrets/escapes.h"
 #include "secrets/names.h"
+#include "secrets/shapes.h"
 #include "secrets/spellings.h"
 #include "secrets/words.h"
 
@@ -46,7 +47,7 @@ void secrets_destroy(Secrets *secrets) {
     free(secrets);
 }
 
-static bool is_known(const Secrets *secrets, Text value) {
+bool secrets_has_value(const Secrets *secrets, Text value) {
     for (; secrets; secrets = secrets->options.inherited)
         if (table_get(&secrets->known, value))
             return true;
@@ -56,7 +57,7 @@ static bool is_known(const Secrets *secrets, Text value) {
 static bool add_value(Secrets *secrets, Text value) {
     if (secrets->witness && !add_value(secrets->witness, value))
         return false;
-    if (!is_long_enough_to_find(value) || is_known(secrets, value))
+    if (!is_long_enough_to_find(value) || secrets_has_value(secrets, value))
         return true;
     Text copy = arena_text(&secrets->arena, value);
     if (!copy.bytes || !LIST_PUSH(&secrets->values, copy) || !table_put(&secrets->known, copy, secrets))
@@ -88,14 +89,39 @@ static bool add_value_or_word(Secrets *secrets, Text name, Text value) {
     return added;
 }
 
-// A script may have made Basic credentials itself, and a service may quote the password in them.
-static bool add_basic_password(Secrets *secrets, Text credentials) {
+// A script may have made Basic credentials itself, and a service may quote the password or the key in them.
+static bool add_basic_login(Secrets *secrets, Text credentials) {
     Buffer login = {0};
     Text password = basic_password(credentials, &login);
-    bool added =
-        !login.failed && (!password.bytes || secrets_add_inferred(secrets, TEXT("password"), password));
+    bool added = !login.failed;
+    if (added && password.bytes) {
+        Text user = text_slice(buffer_text(&login), 0, login.length - password.length - 1);
+        added = secrets_add_inferred(secrets, TEXT("password"), password) &&
+                (!user_is_key(user, password) || secrets_add_inferred(secrets, TEXT("api_key"), user));
+    }
     buffer_free(&login);
     return added;
+}
+
+// As in `Token token="x", nonce="y"`. A parameter that stands alone is the credential, whatever its name.
+static bool add_parameters(Secrets *secrets, Text credentials) {
+    bool is_alone = !text_has_byte(credentials, ',');
+    for (Text parameter; text_split(&credentials, ',', &parameter);) {
+        size_t equals = text_find(parameter, TEXT("="));
+        if (equals == TEXT_NOT_FOUND)
+            continue;
+        Text name = text_trim(text_slice(parameter, 0, equals));
+        Text value = text_trim(text_slice(parameter, equals + 1, parameter.length));
+        if (value.length >= 2 && value.bytes[0] == '"' && text_ends_with(value, TEXT("\"")))
+            value = text_slice(value, 1, value.length - 1);
+
+        // Base64 ends in `=`.
+        bool has_value = value.length > 0 && value.bytes[0] != '=';
+        if (has_value && (is_alone || name_is_sensitive(name, NAME_OF_SETTING)) &&
+            !secrets_exempt_value(secrets, value) && !add_value_or_word(secrets, name, value))
+            return false;
+    }
+    return true;
 }
 
 bool secrets_add_inferred(Secrets *secrets, Text name, Text value) {
@@ -103,13 +129,14 @@ bool secrets_add_inferred(Secrets *secrets, Text name, Text value) {
     bool has_scheme = is_authorization || text_starts_with(value, TEXT("Bearer "));
     Text credentials = has_scheme ? authorization_credentials(value) : value;
     // A scheme with nothing after it is an ordinary word.
-    if (credentials.length == 0 || secrets_exempt_name(secrets, name) ||
+    if (credentials.length == 0 || is_token_of_text(name, value) || secrets_exempt_name(secrets, name) ||
         secrets_exempt_value(secrets, value) || secrets_exempt_value(secrets, credentials))
         return true;
     if (credentials.length < value.length && !secrets_add(secrets, value))
         return false;
-    if (is_authorization && text_starts_with(value, TEXT("Basic ")) &&
-        !add_basic_password(secrets, credentials))
+    if (is_authorization && text_starts_with(value, TEXT("Basic ")) && !add_basic_login(secrets, credentials))
+        return false;
+    if (is_authorization && text_has_byte(credentials, '=') && !add_parameters(secrets, credentials))
         return false;
     return add_value_or_word(secrets, name, credentials);
 }
@@ -126,7 +153,7 @@ bool secrets_add_quoted(Secrets *secrets, Text value) {
         return true;
     Word *word = words_add(&secrets->words, &secrets->arena, TEXT(""), value);
     if (word)
-        word->counts_in_quotes = true;
+        word->is_asserted_on = true;
     return word != NULL;
 }
 

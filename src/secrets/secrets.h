@@ -40,10 +40,10 @@ void secrets_destroy(Secrets *secrets);
 // Adds a value that the user called secret, which `not_secret` cannot exempt.
 MUST_USE bool secrets_add(Secrets *secrets, Text value);
 // Adds a value that stood under the sensitive `name`, unless `not_secret` exempts either. Of an
-// `authorization` value or a `Bearer` one, the part after the scheme is added too, and of `Basic` the
-// password.
+// `authorization` value or a `Bearer` one, the part after the scheme is added too, with the credentials among
+// its parameters, or in its `Basic` login.
 MUST_USE bool secrets_add_inferred(Secrets *secrets, Text name, Text value);
-// Notes that a message shows this value, in quotes, as a credential. If it is a word it is hidden there too.
+// Notes that an assertion shows this value as a credential. If it is a word it is hidden there too.
 MUST_USE bool secrets_add_quoted(Secrets *secrets, Text value);
 // Hides exactly this text, of four bytes or more, in no other spelling.
 MUST_USE bool secrets_add_fragment(Secrets *secrets, Text fragment);
@@ -60,6 +60,8 @@ MUST_USE bool secrets_seal(Secrets *secrets);
 // Adds the places of the secrets in `text`, whatever `--show-secrets` says. With `in_prose` a word that has a
 // line to itself counts too. Running out of memory fails `found`.
 void secrets_find(Secrets *secrets, Text text, bool in_prose, Spans *found);
+// Whether exactly this was added, and is no word.
+bool secrets_has_value(const Secrets *secrets, Text value);
 // The length of the word that `text` begins with, or 0.
 size_t secrets_word_at(const Secrets *secrets, Text text);
 

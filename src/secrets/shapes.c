@@ -1,13 +1,10 @@
 // Each `at_…` function is tried where a word begins. It returns the end of what it found, or 0.
 #include "secrets/shapes.h"
 
-#include "secrets/names.h"
+#include "secrets/scanning.h"
 #include "secrets/spellings.h"
-#include "secrets/words.h"
 
-#include <ctype.h>
-
-enum { SHORTEST_KEY = 16, SHORTEST_BEARER = 8, LONGEST_NAME = 256 };
+enum { SHORTEST_KEY = 16, SHORTEST_BEARER = 8 };
 
 static const char *const token_prefixes[] = {
     "AIza",     "AKIA",     "ASIA",   "PMAK-", "SG.",    "dop_v1_",     "gho_",  "ghp_",
@@ -20,39 +17,6 @@ static const char *const webhook_prefixes[] = {"hooks.slack.com/services/", "dis
 // What comes before `USER:PASSWORD` or `FILE:PASSWORD` in a curl command or a Hurl file.
 static const char *const login_prefixes[] = {
     "-u ", "--user ", "--proxy-user ", "user: ", "cert: ", "[BasicAuth]\n", NULL};
-
-static bool is_one_of(char byte, const char *set) {
-    return byte && strchr(set, byte);
-}
-
-static char byte_at(Text text, size_t offset) {
-    return offset < text.length ? text.bytes[offset] : '\0';
-}
-
-// The end of the letters, digits and `punctuation` from `start` on.
-static size_t run_end(Text text, size_t start, const char *punctuation) {
-    while (isalnum((unsigned char)byte_at(text, start)) || is_one_of(byte_at(text, start), punctuation))
-        start++;
-    return start;
-}
-
-static size_t skip_blanks(Text text, size_t start) {
-    while (is_one_of(byte_at(text, start), " \t"))
-        start++;
-    return start;
-}
-
-static size_t skip_spaces(Text text, size_t start) {
-    while (isspace((unsigned char)byte_at(text, start)))
-        start++;
-    return start;
-}
-
-static size_t word_end(Text text, size_t start) {
-    while (start < text.length && !is_one_of(text.bytes[start], " \t\r\n\"'"))
-        start++;
-    return start;
-}
 
 // The end of the prefix that stands at `start`, or 0.
 static size_t after_prefix(Text text, size_t start, const char *const *prefixes) {
@@ -80,7 +44,13 @@ bool looks_like_key(Text user) {
            looks_random(user, (Span){0, user.length}, SHORTEST_KEY);
 }
 
-static size_t report(const FieldScan *scan, Text text, const char *kind, Span span) {
+bool user_is_key(Text user, Text password) {
+    bool is_alone = password.length == 0 || text_equals_ignoring_case(password, TEXT("x"));
+    return looks_like_key(user) || (is_alone && run_end(user, 0, "-_.~%+=") == user.length &&
+                                    looks_random(user, (Span){0, user.length}, SHORTEST_BEARER));
+}
+
+static size_t report_shape(const FieldScan *scan, Text text, const char *kind, Span span) {
     scan->found(scan->context, text, (NamedValue){text_of(kind), span});
     return span.end;
 }
@@ -100,7 +70,7 @@ static size_t at_jwt(const FieldScan *scan, Text text, size_t start) {
     size_t head_end = run_end(text, start, "-_");
     size_t end = token_end(text, start, "-_.");
     bool is_jwt = head_end - start >= SHORTEST_KEY && end > head_end;
-    return is_jwt ? report(scan, text, "jwt", (Span){start, end}) : head_end;
+    return is_jwt ? report_shape(scan, text, "jwt", (Span){start, end}) : head_end;
 }
 
 static size_t at_known_token(const FieldScan *scan, Text text, size_t start) {
@@ -108,13 +78,14 @@ static size_t at_known_token(const FieldScan *scan, Text text, size_t start) {
     if (rest) {
         size_t end = token_end(text, rest, text.bytes[rest - 1] == '.' ? "-_." : "-_");
         bool is_token = looks_random(text, (Span){rest, end}, SHORTEST_KEY);
-        return is_token ? report(scan, text, "token", (Span){start, end}) : end;
+        return is_token ? report_shape(scan, text, "token", (Span){start, end}) : end;
     }
     rest = after_prefix(text, start, webhook_prefixes);
     if (!rest)
         return 0;
     Span path = {rest, run_end(text, rest, "-_/:")};
-    return looks_random(text, path, SHORTEST_KEY) ? report(scan, text, "webhook token", path) : path.end;
+    return looks_random(text, path, SHORTEST_KEY) ? report_shape(scan, text, "webhook token", path)
+                                                  : path.end;
 }
 
 static bool is_login_in_base64(Text digits) {
@@ -135,10 +106,10 @@ static size_t at_scheme(const FieldScan *scan, Text text, size_t start) {
 
     Span value = {space + 1, token_end(text, space + 1, "-_.~+/|=")};
     if (is_bearer)
-        return looks_random(text, value, SHORTEST_BEARER) ? report(scan, text, "token", value) : 0;
+        return looks_random(text, value, SHORTEST_BEARER) ? report_shape(scan, text, "token", value) : 0;
     bool is_login = value.end - value.start >= SHORTEST_BEARER &&
                     is_login_in_base64(text_slice(text, value.start, value.end));
-    return is_login ? report(scan, text, "credentials", value) : 0;
+    return is_login ? report_shape(scan, text, "credentials", value) : 0;
 }
 
 // From `-----BEGIN … PRIVATE KEY-----` to the end of the line that closes it, or of what there is of it.
@@ -160,7 +131,7 @@ static size_t at_private_key(const FieldScan *scan, Text text, size_t start) {
         end += dashes.length;
     if (end < body + SHORTEST_KEY)
         return 0;
-    return report(scan, text, "private key", (Span){start, end});
+    return report_shape(scan, text, "private key", (Span){start, end});
 }
 
 // As in `https://KEY@host` and `https://KEY:@host`. A password there is a field.
@@ -170,7 +141,7 @@ static size_t at_url_user(const FieldScan *scan, Text text, size_t start) {
     Span user = {start, run_end(text, start, "-_.~%")};
     size_t end = byte_at(text, user.end) == ':' ? run_end(text, user.end + 1, "-") : user.end;
     bool is_key = byte_at(text, end) == '@' && looks_random(text, user, SHORTEST_KEY);
-    return is_key ? report(scan, text, "api key", user) : 0;
+    return is_key ? report_shape(scan, text, "api key", user) : 0;
 }
 
 static size_t at_login(const FieldScan *scan, Text text, size_t start) {
@@ -182,11 +153,18 @@ static size_t at_login(const FieldScan *scan, Text text, size_t start) {
     size_t colon = run_end(text, user, "-_.@+/");
     if (colon == user || byte_at(text, colon) != ':')
         return 0;
-    size_t password = text.bytes[start] == '[' ? skip_blanks(text, colon + 1) : colon + 1;
+    size_t password = text.bytes[start] == '[' ? skip_any(text, colon + 1, " \t") : colon + 1;
     Span span = {password, word_end(text, password)};
     if (span.end == span.start || is_one_of(text.bytes[password], "${/"))
         return 0;
-    return report(scan, text, "password", span);
+    return report_shape(scan, text, "password", span);
+}
+
+// Most of a text in JSON is punctuation and numbers, where only the user of a URL can begin.
+static bool may_begin_at(Text text, size_t start) {
+    char byte = text.bytes[start];
+    return isalpha((unsigned char)byte) || byte == '-' || byte == '[' ||
+           (start > 0 && text.bytes[start - 1] == '/');
 }
 
 void shapes_scan_text(const FieldScan *scan, Text text) {
@@ -194,79 +172,11 @@ void shapes_scan_text(const FieldScan *scan, Text text) {
         at_jwt, at_known_token, at_scheme, at_private_key, at_url_user, at_login};
     for (size_t at = 0; at < text.length;) {
         size_t end = 0;
-        for (size_t index = 0; index < COUNT_OF(shapes) && end == 0; index++)
+        bool may_begin_shape = may_begin_at(text, at);
+        for (size_t index = 0; may_begin_shape && index < COUNT_OF(shapes) && end == 0; index++)
             end = shapes[index](scan, text, at);
         if (end == 0)
             end = run_end(text, at, "");
         at = end > at ? end : at + 1;
-    }
-}
-
-// Assignments
-
-// Where the value begins that is given to the name, or 0.
-static size_t value_start(Text text, Span name) {
-    char before = name.start > 0 ? text.bytes[name.start - 1] : '\0';
-    bool is_argument = is_one_of(before, "\"'") && name.start > 1 && text.bytes[name.start - 2] == '(';
-    if (is_argument && byte_at(text, name.end) == before && byte_at(text, name.end + 1) == ',')
-        return skip_blanks(text, name.end + 2);
-
-    if (before == '"' && text_starts_with(text_slice(text, name.end, text.length), TEXT("\","))) {
-        size_t member = skip_spaces(text, name.end + 2);
-        bool is_pair = text_starts_with(text_slice(text, member, text.length), TEXT("\"value\":"));
-        return is_pair ? skip_blanks(text, member + strlen("\"value\":")) : 0;
-    }
-
-    size_t sign = skip_blanks(text, name.end);
-    size_t end = sign;
-    while (is_one_of(byte_at(text, end), ":="))
-        end++;
-    return end > sign && before != '$' ? skip_blanks(text, end) : 0;
-}
-
-// Empty unless it is in quotes, is a parameter after a `;`, or is the rest of a line that the name begins.
-static Span assigned_value(Text text, Span name, size_t start) {
-    char quote = byte_at(text, start);
-    if (is_one_of(quote, "\"'`")) {
-        size_t end = start + 1;
-        while (end < text.length && text.bytes[end] != quote && !is_line_end(text.bytes[end]))
-            end += text.bytes[end] == '\\' ? 2 : 1;
-        return byte_at(text, end) == quote ? (Span){start + 1, end} : (Span){0};
-    }
-
-    if (name.start > 0 && text.bytes[name.start - 1] == ';') {
-        size_t end = start;
-        while (end < text.length && !is_one_of(text.bytes[end], ";?#&\"'<\\ \t\r\n"))
-            end++;
-        return text.bytes[start - 1] == '=' ? (Span){start, end} : (Span){0};
-    }
-
-    size_t line = name.start;
-    while (line > 0 && is_one_of(text.bytes[line - 1], " \t"))
-        line--;
-    if (line > 0 && !is_line_end(text.bytes[line - 1]))
-        return (Span){0};
-    Span value = {start, word_end(text, start)};
-    bool ends_line = value.end == text.length || is_line_end(text.bytes[value.end]);
-    // It may as well be a type, a variable, or the start of a form.
-    Text written = text_slice(text, value.start, value.end);
-    bool is_other = is_word(written) || text_ends_with(written, TEXT("String!")) ||
-                    text_find(written, TEXT("&")) != TEXT_NOT_FOUND;
-    return ends_line && !is_other ? value : (Span){0};
-}
-
-void assignments_scan_text(const FieldScan *scan, Text text) {
-    for (size_t at = 0; at < text.length;) {
-        Span name = {at, run_end(text, at, "-_")};
-        at = name.end > at ? name.end : at + 1;
-        Text written = text_slice(text, name.start, name.end);
-        size_t start = written.length > 0 && written.length <= LONGEST_NAME ? value_start(text, name) : 0;
-        if (start == 0 || !name_is_sensitive(written, NAME_OF_VARIABLE))
-            continue;
-
-        Span value = assigned_value(text, name, start);
-        if (value.end > value.start && !is_one_of(text.bytes[value.start], "${"))
-            scan->found(scan->context, text, (NamedValue){written, value});
-        at = value.end > at ? value.end : at;
     }
 }

@@ -9,7 +9,5 @@
 void shapes_scan_text(const FieldScan *scan, Text text);
 // Whether a user's name is more likely an API key.
 bool looks_like_key(Text user);
-// Values under a sensitive name as code and settings write them: `password = "x"`, `login(password: "x")`,
-// `set("password", "x")`, `{"name": "password", "value": "x"}`, `;password=x`, and a line such as `password:
-// x`.
-void assignments_scan_text(const FieldScan *scan, Text text);
+// The same for a login, where a missing password makes that likelier still.
+bool user_is_key(Text user, Text password);

@@ -49,16 +49,16 @@ static Text last_label(Text text) {
 }
 
 // Whether the text before the word ends in a label that makes it a credential.
-static bool follows_label(const Word *word, Text before) {
+static bool follows_label(const Word *word, Text before, bool own_name_counts) {
     Text label = last_label(before);
-    bool is_own_pair =
-        text_ends_with(before, TEXT("=")) && label.length > 0 && text_equals(label, word->name);
+    bool is_own_pair = own_name_counts && text_ends_with(before, TEXT("=")) && label.length > 0 &&
+                       text_equals(label, word->name);
     return is_own_pair || text_equals_ignoring_case(label, TEXT("bearer")) ||
            name_is_sensitive(label, NAME_OF_VARIABLE);
 }
 
 // Whether the word is the second argument of a call that makes it a credential, in a line of a script.
-static bool is_credential_argument(const Word *word, Text before) {
+static bool is_credential_argument(const Word *word, Text before, bool own_name_counts) {
     if (!text_ends_with(before, TEXT("\"")) && !text_ends_with(before, TEXT("`")))
         return false;
     size_t end = before.length - 1;
@@ -78,7 +78,8 @@ static bool is_credential_argument(const Word *word, Text before) {
     Text first_argument = text_trim(text_slice(before, start, comma));
     bool follows_name = text_ends_with(call, TEXT("(")) && text_starts_with(first_argument, TEXT("\""));
     Text name = last_label(first_argument);
-    bool is_own_name = name.length > 0 && text_equals_ignoring_case(name, word->name);
+    bool is_own_name = (own_name_counts || text_ends_with(call, TEXT("cookie("))) && name.length > 0 &&
+                       text_equals_ignoring_case(name, word->name);
     return follows_name && (is_own_name || name_is_sensitive(name, NAME_OF_VARIABLE));
 }
 
@@ -90,16 +91,33 @@ static bool stands_alone(Text before, Text after) {
     return (begins_line && ends_line) || is_thrown;
 }
 
+static bool is_side_of_assertion(Text before, Text after, char first) {
+    if (text_ends_with(before, TEXT("\"")))
+        return text_starts_with(after, TEXT("\""));
+    // A side of a difference is also shown by itself.
+    return isdigit((unsigned char)first) &&
+           (before.length + after.length == 0 || text_ends_with(before, TEXT("expected ")) ||
+            text_ends_with(before, TEXT("got ")));
+}
+
+static bool is_among_cookies(const Word *word, Text before, Text after) {
+    size_t pair_length = word->name.length + strlen("=");
+    return text_starts_with(after, TEXT("; ")) ||
+           (before.length > pair_length &&
+            text_ends_with(text_slice(before, 0, before.length - pair_length), TEXT("; ")));
+}
+
 static bool is_credential(const Word *word, Text text, Span span, bool in_prose) {
     Text before = text_slice(text, 0, span.start);
     Text after = text_slice(text, span.end, text.length);
-    if (word->counts_in_quotes && text_ends_with(before, TEXT("\"")) && text_starts_with(after, TEXT("\"")))
+    if (word->is_asserted_on && is_side_of_assertion(before, after, text.bytes[span.start]))
         return true;
-    // A cookie that holds `1` says nothing of a printed 1.
-    if (in_prose && is_long_enough_to_find(text_slice(text, span.start, span.end)) &&
-        stands_alone(before, after))
+    // The cookie `a=1` says nothing of a printed 1, nor of an `a=1` that is not among cookies.
+    bool is_distinctive = is_long_enough_to_find(text_slice(text, span.start, span.end));
+    if (in_prose && is_distinctive && stands_alone(before, after))
         return true;
-    return follows_label(word, before) || is_credential_argument(word, before);
+    return follows_label(word, before, is_distinctive || is_among_cookies(word, before, after)) ||
+           is_credential_argument(word, before, is_distinctive);
 }
 
 void words_find(const Words *words, Text text, bool in_prose, Spans *found) {

@@ -17,8 +17,8 @@
 enum { LONGEST_WORD = 8 };
 
 typedef struct {
-    Text name;             // that it was learnt under
-    bool counts_in_quotes; // an assertion showed it as a credential
+    Text name;           // that it was learnt under
+    bool is_asserted_on; // an assertion showed it as a credential
 } Word;
 
 // `Words words = {0}` is empty.

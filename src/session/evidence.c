@@ -232,7 +232,10 @@ static bool learn_from_evidence(Session *session, const Conclusion *conclusion,
     Text log = conclusion->service_log;
     if (log.length > 0 && conclusion->others && !secrets_learn_from_others(secrets, conclusion->others, log))
         return false;
-    return session_learn_secrets(session) && secrets_learn_text(secrets, log, TEXT_LOG) &&
+    return session_learn_secrets(session) &&
+           secrets_learn_source(secrets, conclusion->verdict->place.source_line) &&
+           secrets_learn_source(secrets, conclusion->verdict->caller.source_line) &&
+           secrets_learn_text(secrets, log, TEXT_LOG) &&
            secrets_learn_text(secrets, conclusion->verdict->remark.detail, TEXT_PROSE) &&
            secrets_learn_text(secrets, buffer_text(&session->output.text), TEXT_PROSE) &&
            cuts_review(&session->cuts, secrets);

@@ -1,8 +1,10 @@
 // How values become secret in a session, other than through its exchanges.
 #include "secrets/learning.h"
-#include "secrets/names.h"
+#include "secrets/words.h"
 #include "session/session.h"
 #include "session/state.h"
+
+#include <ctype.h>
 
 bool session_reserve_for_secrets(Session *session) {
     size_t size = secrets_size(session->options.secrets);
@@ -63,24 +65,49 @@ static bool learn_script_variable(void *context, Text name, Value value) {
                                   VARIABLE_OF_SCRIPT);
 }
 
-static bool is_listed(const Session *session, Text name) {
-    Strings listed = session->options.listed_secrets;
-    for (size_t index = 0; index < listed.count; index++) {
-        Text path = text_of(listed.items[index]);
-        if (text_equals(text_slice(path, 0, text_find(path, TEXT("."))), name))
-            return true;
+// A passing `token` may be a piece of a text, as in `for token in line.split(" ")`. No service issues one
+// that is a plain word or two.
+static bool is_piece_of_text(Text name, Value value) {
+    enum { LONGEST_PIECE = 15 };
+    if (value.type != TYPE_STRING || !text_is(name, "token") || value_text(value).length > LONGEST_PIECE)
+        return false;
+    Text text = value_text(value);
+    size_t letters = 0;
+    for (size_t index = 0; index < text.length; index++) {
+        char byte = text.bytes[index];
+        letters = isalpha((unsigned char)byte) ? letters + 1 : 0;
+        if (letters > LONGEST_WORD || (letters == 0 && byte != ' ' && byte != '+'))
+            return false;
     }
-    return false;
+    return true;
 }
 
-// Only its own name is looked at. Errors may be many, and walking every large variable at each would be slow.
-bool session_learn_lost_variable(void *session, Text name, Value value) {
-    bool may_be_secret = name_is_sensitive(name, NAME_OF_VARIABLE) || is_listed(session, name);
-    return !may_be_secret || learn_script_variable(session, name, value);
+// A helper that takes a token is mostly given the same one at each call.
+bool session_learn_watched(void *context, Text name, Value value) {
+    Session *session = context;
+    if (is_piece_of_text(name, value) && !table_get(&session->runtime->listed_variables, name))
+        return true;
+    bool is_data_object = value.type == TYPE_STRING || value.type == TYPE_ARRAY || value.type == TYPE_MAP;
+    if (is_data_object) {
+        Value last = session->last_watched;
+        if (last.type == value.type && last.object == value.object &&
+            name.bytes == session->last_watched_name)
+            return true;
+        value_replace(vm_heap(session->vm), &session->last_watched, value_retain(value));
+        session->last_watched_name = name.bytes;
+    }
+    size_t size_before = secrets_size(session->options.secrets);
+    return learn_script_variable(session, name, value) &&
+           (secrets_size(session->options.secrets) == size_before || session_reserve_for_secrets(session));
 }
 
 bool session_learn_secrets(Session *session) {
     Secrets *secrets = session->options.secrets;
+    for (size_t index = 0; index < session->resources.count; index++) {
+        Resource resource = session->resources.items[index];
+        if (resource.kind->learn_secrets && !resource.kind->learn_secrets(resource.state))
+            return false;
+    }
     for (size_t index = 0; index < session->own_variables.count; index++)
         if (!secrets_learn_variables(secrets, session->options.listed_secrets,
                                      session->own_variables.items[index], VARIABLE_OF_SUITE))

@@ -2,7 +2,23 @@
 
 #include "contract/schema/document.h"
 #include "http/client.h"
+#include "secrets/names.h"
 #include "session/shared_values.h"
+
+static bool may_be_secret(const void *context, Text name) {
+    const Runtime *runtime = context;
+    return name_is_sensitive(name, NAME_OF_VARIABLE) || table_get(&runtime->listed_variables, name);
+}
+
+bool runtime_watch_listed(Runtime *runtime, Strings listed) {
+    for (size_t index = 0; index < listed.count; index++) {
+        Text path = text_of(listed.items[index]);
+        Text name = arena_text(&runtime->library.arena, text_slice(path, 0, text_find(path, TEXT("."))));
+        if (!name.bytes || !table_put(&runtime->listed_variables, name, runtime))
+            return false;
+    }
+    return true;
+}
 
 static bool fill(Runtime *runtime, bool (*add_natives)(Library *library)) {
     if (!library_add_standard(&runtime->library))
@@ -11,6 +27,8 @@ static bool fill(Runtime *runtime, bool (*add_natives)(Library *library)) {
     if (!add_natives(&runtime->library))
         return false;
 
+    runtime->library.is_watched = may_be_secret;
+    runtime->library.watch_context = runtime;
     runtime->programs = program_cache_create(&runtime->library);
     runtime->http = http_shared_create();
     runtime->documents = document_store_create();
@@ -34,6 +52,7 @@ void runtime_destroy(Runtime *runtime) {
     document_store_destroy(runtime->documents);
     shared_values_destroy(runtime->shared_values);
     program_cache_destroy(runtime->programs);
+    table_free(&runtime->listed_variables);
     library_free(&runtime->library);
     free(runtime);
 }

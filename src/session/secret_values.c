@@ -37,13 +37,27 @@ static bool is_container(Value value) {
 
 static bool walk_value(Walk *walk, Text name, const Value *value, int depth);
 
+// The `value` of `#{ name: "password", value: "x" }` stands under that name.
+static Text key_in_effect(const Map *map, Text key) {
+    if (!text_is(key, "value"))
+        return key;
+    for (uint32_t index = 0; index < map->count; index++) {
+        const MapEntry *entry = &map->entries[index];
+        if (entry->value.type == TYPE_STRING && name_labels_pair(string_text(entry->key)) &&
+            name_is_sensitive(value_text(entry->value), NAME_OF_VARIABLE))
+            return value_text(entry->value);
+    }
+    return key;
+}
+
 static bool walk_items(Walk *walk, Text name, Value container, int depth) {
     for (uint32_t index = 0; container.type == TYPE_ARRAY && index < container.array->count; index++)
         if (!walk_value(walk, name, &container.array->items[index], depth))
             return false;
     for (uint32_t index = 0; container.type == TYPE_MAP && index < container.map->count; index++) {
         const MapEntry *entry = &container.map->entries[index];
-        Text inner = walk->name_for(walk, name, string_text(entry->key), entry->value);
+        Text inner =
+            walk->name_for(walk, name, key_in_effect(container.map, string_text(entry->key)), entry->value);
         if (!walk_value(walk, inner, &entry->value, depth))
             return false;
     }

@@ -17,7 +17,7 @@ Session *session_create(Runtime *runtime, const SessionOptions *options) {
                                          .memory_limit = options->memory_limit,
                                          .host = session,
                                          .print = capture_line,
-                                         .variable_lost = session_learn_lost_variable});
+                                         .watch = session_learn_watched});
     if (session->vm)
         return session;
     free(session);
@@ -32,6 +32,7 @@ static void release_values(Session *session) {
     heap_unreserve(heap, session->reserved_for_secrets);
     heap_unreserve(heap, session->reserved_for_resources);
     session_drop_unread_bodies(session);
+    value_release(heap, session->last_watched);
 }
 
 void session_destroy(Session *session) {
@@ -42,7 +43,8 @@ void session_destroy(Session *session) {
     vm_destroy(session->vm);
     for (size_t index = session->resources.count; index-- > 0;) {
         Resource resource = session->resources.items[index];
-        resource.kind->close(resource.state);
+        if (resource.kind->close)
+            resource.kind->close(resource.state);
         free(resource.state);
     }
 

@@ -28,7 +28,9 @@ typedef struct {
     // Called once the scripts have run, the latest resource first. False fails the test, for the reason that
     // it adds to `error`. May be NULL.
     bool (*finish)(Session *session, void *state, Buffer *error);
-    void (*close)(void *state);
+    void (*close)(void *state); // may be NULL
+    // Adds the secrets that it has put off. False when memory runs out. May be NULL.
+    bool (*learn_secrets)(void *state);
 } ResourceKind;
 
 typedef struct {
@@ -79,8 +81,10 @@ struct Session {
     LIST(UnreadBody) unread_bodies; // the oldest first
     size_t unread_size;
     LIST(Value) own_variables;
-    Cuts cuts;                   // of the excerpts in messages
-    size_t reserved_for_secrets; // of the heap's limit
+    Value last_watched; // retained, so that it cannot change: a value that need not be learnt again
+    const char *last_watched_name; // only compared
+    Cuts cuts;                     // of the excerpts in messages
+    size_t reserved_for_secrets;   // of the heap's limit
     size_t reserved_for_resources;
 };
 
@@ -132,7 +136,7 @@ MUST_USE bool call_infer_secret(Call *call, Text name, Text value);
 MUST_USE bool call_learn_secrets(Call *call, Text text);
 // Learns from all of it, and logs it. False with the heap's fault set.
 MUST_USE bool session_note_activity(Session *session, const Activity *activity);
-// For the VM's `variable_lost`: the message of the error may hold the variable's value.
-MUST_USE bool session_learn_lost_variable(void *session, Text name, Value value);
+// For the VM's `watch`.
+MUST_USE bool session_learn_watched(void *session, Text name, Value value);
 // Counts the secrets that were added since it was last called against the memory limit.
 MUST_USE bool session_reserve_for_secrets(Session *session);

@@ -17,6 +17,7 @@ typedef struct {
     Text url;        // that answered with the status
     Text target;     // the whole URL that it pointed at
     Headers headers; // of that response; names are in lower case
+    Text body;       // its start as it came, perhaps compressed, to be searched for secrets
 } Redirect;
 
 // As it happened, secrets and all. It never leaves its worker. A request and its redirects are one exchange.

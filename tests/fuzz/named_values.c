@@ -11,7 +11,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (TextKind kind = TEXT_DATA; kind <= TEXT_LOG; kind++) {
         Secrets *secrets = secrets_create(&(SecretsOptions){0});
         Spans found = {0};
-        if (!secrets || !secrets_learn_text(secrets, text, kind) ||
+        if (!secrets || !secrets_learn_text(secrets, text, kind) || !secrets_learn_source(secrets, text) ||
+            !secrets_add_inferred(secrets, TEXT("authorization"), text) ||
             !secrets_learn_headers(secrets, (Headers){&(Header){TEXT("set-cookie"), text}, 1}))
             abort();
         secrets_find_hidden(secrets, text, kind, &found);

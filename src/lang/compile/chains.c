@@ -292,7 +292,9 @@ static void assign_to_variable(Compiler *compiler, const Node *node, const Bindi
     } else if (node->operation != OPERATOR_NONE) {
         compile_operation(compiler, node, binding->slot, (Operand){binding->slot, false}, FLAG_COMPOUND);
     } else if (!compile_sum_onto(compiler, node->value, binding, binding->slot)) {
+        watch_variable(compiler, node->position, binding);
         int32_t slot = compile_temporary(compiler, node->value).slot;
+        watch_given_value(compiler, node, slot);
         Instruction *producer = producer_of(compiler, slot);
         if (producer)
             producer->a = binding->slot;
@@ -306,6 +308,8 @@ static void assign_to_place(Compiler *compiler, const Node *node) {
     const Node *chain = target->kind == NODE_CHAIN ? target : &(Node){.value = node->body, .pure = true};
     Operand value =
         chain->pure ? compile_operand(compiler, node->value) : compile_temporary(compiler, node->value);
+    if (node->operation == OPERATOR_NONE)
+        watch_given_value(compiler, node, value.slot);
     int32_t first_index = compiler->unit->next_slot;
     const Operand *operands = compile_link_operands(compiler, chain);
     Place *place = operands ? make_place(compiler, chain->value, chain->items, chain->count, operands) : NULL;

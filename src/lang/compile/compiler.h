@@ -24,6 +24,7 @@ typedef struct Binding {
     const Symbol *symbol;
     struct Binding *shadowed;
     struct Binding *earlier; // in the same function
+    struct Binding *earlier_watched;
     const struct Unit *unit;
     uint32_t local; // in `locals`
     uint32_t order; // a later `eval` may hide a binding; captures come first
@@ -60,6 +61,7 @@ typedef struct Unit {
     uint32_t eval_order; // of the latest statement in scope that has an `eval`
     size_t label;        // the latest index that a jump leads to
     int depth;           // of blocks
+    Binding *watched;    // the latest of `bindings` that is watched
 } Unit;
 
 typedef struct {
@@ -125,6 +127,15 @@ void declare(Compiler *compiler, const Symbol *symbol, LocalKind kind, int32_t s
 const Binding *resolve(Compiler *compiler, const Symbol *symbol, Position position);
 // NULL too for any node but a plain variable.
 const Binding *resolve_node(Compiler *compiler, const Node *node);
+
+// watching.c
+bool is_watched(const Compiler *compiler, const Symbol *name);
+// Each of these emits nothing unless a name is watched.
+void watch_variable(Compiler *compiler, Position position, const Binding *variable);
+// The variables in scope whose slots are `first_slot` or later.
+void watch_variables_from(Compiler *compiler, Position position, int32_t first_slot);
+// For a `let` or an assignment, whose value is in `slot`.
+void watch_given_value(Compiler *compiler, const Node *statement, int32_t slot);
 
 // functions.c
 void compile_closure(Compiler *compiler, const Node *node, int32_t slot);

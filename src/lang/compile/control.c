@@ -108,6 +108,8 @@ static void compile_turn(Compiler *compiler, const Node *node, int32_t base, Loo
         emit(compiler, node->position,
              (Instruction){OP_ADD_INT, 0, OPERATOR_ADD, .a = base + 4, .b = base + 4, .c = 1});
     }
+    if (!node_is_range(node->value))
+        watch_variables_from(compiler, node->position, base);
     compile_loop_body(compiler, node, loop);
     for (uint32_t index = 0; node->has_closure && index < node->count; index++)
         emit(compiler, node->position, (Instruction){OP_NEW_TURN, .b = base + 2 + (int32_t)index});

@@ -46,6 +46,7 @@ void land_jumps(Compiler *compiler, Jumps jumps) {
 }
 
 void emit_clear(Compiler *compiler, Position position, int32_t first_slot) {
+    watch_variables_from(compiler, position, first_slot);
     int32_t count = compiler->unit->next_slot - first_slot;
     if (count > 0)
         emit(compiler, position, (Instruction){OP_CLEAR, .b = first_slot, .c = count});

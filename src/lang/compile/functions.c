@@ -77,6 +77,7 @@ static void compile_function(Compiler *compiler, Function *function, const Node 
     function->program = compiler->program;
     Scope scope = open_scope(compiler);
     declare_parameters(compiler, parameters);
+    watch_variables_from(compiler, body->position, 0);
     compile_body(compiler, body, TARGET_RETURN);
     close_scope(compiler, body->position, scope, false);
     compiler->unit = outer;

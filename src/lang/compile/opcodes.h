@@ -70,6 +70,7 @@
                        /* a is the site of the built-in predicate that gave it, or -1. */ \
     X(THROW)           /* throw [b]. In a `catch`, c >= 0, and a bare `throw` raises the error in [c] again. */ \
     X(DEFINE_CONSTANT) /* publish [b] as `global::NAME`, where the name is constant c */ \
+    X(WATCH)           /* tell the embedder that [b] is a value of the name in constant c: see watching.c */ \
     X(IMPORT)          /* [a] = the module whose path is [b]. If c >= 0, constant c is its name in this script. */
 // clang-format on
 

@@ -74,7 +74,8 @@ typedef enum {
 typedef struct {
     String *name;
     LocalKind kind;
-    bool top_level; // declared in the function's outermost block
+    bool is_watched; // see watching.c
+    bool top_level;  // declared in the function's outermost block
     int32_t slot;
     uint32_t start;
     uint32_t end;

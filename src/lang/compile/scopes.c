@@ -14,6 +14,8 @@ void close_scope(Compiler *compiler, Position position, Scope scope, bool clears
         emit_clear(compiler, position, scope.first_slot);
     for (; unit->bindings != scope.bindings; unit->bindings = unit->bindings->earlier) {
         unit->locals.items[unit->bindings->local].end = (uint32_t)unit->code.count;
+        if (unit->bindings == unit->watched)
+            unit->watched = unit->watched->earlier_watched;
         if (unit->bindings->symbol)
             compiler->bindings[unit->bindings->symbol->index] = unit->bindings->shadowed;
     }
@@ -43,8 +45,10 @@ static Binding *add_binding(Compiler *compiler, const Symbol *symbol, Local loca
 
 void declare(Compiler *compiler, const Symbol *symbol, LocalKind kind, int32_t slot) {
     Unit *unit = compiler->unit;
+    bool is_variable = kind == LOCAL_VARIABLE || kind == LOCAL_CONSTANT;
     Local local = {.name = kind == LOCAL_EVAL ? NULL : string_of(compiler, symbol),
                    .kind = kind,
+                   .is_watched = is_variable && is_watched(compiler, symbol),
                    .top_level = unit->depth == 1,
                    .slot = slot,
                    .start = (uint32_t)unit->code.count};
@@ -52,6 +56,10 @@ void declare(Compiler *compiler, const Symbol *symbol, LocalKind kind, int32_t s
     if (!binding)
         return;
     binding->order = binding->local + 1;
+    if (local.is_watched) {
+        binding->earlier_watched = unit->watched;
+        unit->watched = binding;
+    }
     if (kind == LOCAL_EVAL) {
         unit->eval_order = binding->order;
         unit->function->has_eval = true;
@@ -64,7 +72,10 @@ static Binding *capture(Compiler *compiler, const Symbol *symbol, Position posit
     Capture captured = {.name = string_of(compiler, symbol), .position = position};
     if (!compiler_check(compiler, LIST_PUSH(&unit->captures, captured)))
         return NULL;
-    Local local = {.name = captured.name, .slot = -(int32_t)unit->captures.count, .end = UINT32_MAX};
+    Local local = {.name = captured.name,
+                   .is_watched = is_watched(compiler, symbol),
+                   .slot = -(int32_t)unit->captures.count,
+                   .end = UINT32_MAX};
     return add_binding(compiler, symbol, local, &unit->captured);
 }
 

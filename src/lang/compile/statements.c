@@ -25,6 +25,7 @@ static void compile_let(Compiler *compiler, const Node *node) {
     else
         emit_unit(compiler, node->position, slot);
     declare(compiler, node->name, node->is_const ? LOCAL_CONSTANT : LOCAL_VARIABLE, slot);
+    watch_given_value(compiler, node, slot);
     if (node->is_const && at_top_of_script(compiler) && !compiler->options->outer)
         emit(compiler, node->position,
              (Instruction){OP_DEFINE_CONSTANT, .b = slot, .c = add_name(compiler, node->name)});
@@ -96,6 +97,7 @@ static int32_t site_of_predicate(const Compiler *compiler, const Node *value, Yi
 static void compile_return(Compiler *compiler, Position position, const Node *value, Yield yield) {
     Unit *unit = compiler->unit;
     int32_t first_free = unit->next_slot;
+    watch_variables_from(compiler, position, 0);
     Operand operand = compile_result(compiler, value);
     Instruction *call = operand.temporary ? call_that_produced(compiler, operand.slot) : NULL;
     if (call)

@@ -85,6 +85,10 @@ typedef struct {
     const HostClass *classes[TYPE_LIMIT];
     const NativeTable *tables[64];
     size_t table_count;
+    // Whether the embedder wants the values that scripts give to this name: see lang/compile/watching.c. Any
+    // thread may ask, and the answer must not change. May be NULL.
+    bool (*is_watched)(const void *context, Text name);
+    const void *watch_context;
 } Library;
 
 void library_free(Library *library);

@@ -374,6 +374,9 @@ ASSIGN: {
     CHECK(run_assign(vm, frame));
     NEXT;
 }
+WATCH:
+    CHECK(run_watch(vm, frame));
+    NEXT;
 DEFINE_CONSTANT:
     CHECK(run_define_constant(vm, frame));
     NEXT;

@@ -61,9 +61,26 @@ void frame_release(Vm *vm, const Frame *frame) {
                   frame->slots + frame->function->slot_count);
 }
 
+// The error's message may hold the value of a variable that it ends.
+static bool report_watched(Vm *vm, const Frame *frame) {
+    for (uint32_t index = 0; index < frame->function->local_count; index++) {
+        const Local *local = &frame->function->locals[index];
+        if (local->is_watched && local_is_live(frame, local) &&
+            !vm->options.watch(vm->options.host, string_text(local->name),
+                               *value_inside(&frame->slots[local->slot])))
+            return false;
+    }
+    return true;
+}
+
 bool frame_recover(Vm *vm, Frame *frame) {
     const Function *function = frame->function;
     error_locate(vm, frame);
+    if (!report_watched(vm, frame)) {
+        error_clear(vm);
+        heap_fail(&vm->heap, FAULT_MEMORY);
+        error_locate(vm, frame);
+    }
     for (uint32_t index = 0; index < function->handler_count && vm->error.kind < ERROR_LIMIT; index++) {
         const Handler *handler = &function->handlers[index];
         if (frame_offset(frame) < handler->start || frame_offset(frame) >= handler->end)
@@ -74,13 +91,6 @@ bool frame_recover(Vm *vm, Frame *frame) {
             frame->at = function->code + handler->end;
             return true;
         }
-        error_locate(vm, frame);
-    }
-
-    VariableVisitor *lost = vm->options.variable_lost;
-    if (lost && !frame_visit_locals(frame, lost, vm->options.host)) {
-        error_clear(vm);
-        heap_fail(&vm->heap, FAULT_MEMORY);
         error_locate(vm, frame);
     }
     return false;

@@ -223,3 +223,15 @@ bool run_define_constant(Vm *vm, const Frame *frame) {
     return lazy_map_set(&vm->heap, &frame->home->constants, frame->function->constants[frame->at->c].string,
                         claim_b(frame));
 }
+
+bool run_watch(Vm *vm, const Frame *frame) {
+    Text name = value_text(frame->function->constants[frame->at->c]);
+    Value value = *value_inside(&frame->slots[frame->at->b]);
+    if (!vm->options.watch(vm->options.host, name, value))
+        return heap_fail(&vm->heap, FAULT_MEMORY);
+    // The embedder may have walked all of it.
+    if (value.type == TYPE_ARRAY || value.type == TYPE_MAP)
+        return heap_poll(&vm->heap);
+    return heap_charge(&vm->heap,
+                       value.type == TYPE_STRING || value.type == TYPE_BLOB ? value_text(value).length : 1);
+}

@@ -185,6 +185,7 @@ MUST_USE bool run_get(Vm *vm, const Frame *frame);
 // Any instruction that makes a value from its constants or from a row of temporaries.
 MUST_USE bool run_make(Vm *vm, const Frame *frame);
 MUST_USE bool run_assign(Vm *vm, const Frame *frame);
+MUST_USE bool run_watch(Vm *vm, const Frame *frame);
 MUST_USE bool run_define_constant(Vm *vm, const Frame *frame);
 bool run_throw(Vm *vm, const Frame *frame);
 bool fail_test(Vm *vm, const Frame *frame);
@@ -254,8 +255,6 @@ typedef struct {
 
 // With `skips_own`, the frame's own declarations are known not to matter.
 Variable variable_find(Vm *vm, const Frame *frame, String *name, bool skips_own);
-// Offers the frame's own variables. False as soon as `visit` is.
-MUST_USE bool frame_visit_locals(const Frame *frame, VariableVisitor *visit, void *context);
 // Also gives a pointer for the name of a function.
 MUST_USE bool variable_load(Vm *vm, const Frame *frame, String *name, Value *result);
 // Takes `value`. Writes through a cell.

@@ -146,7 +146,7 @@ bool vm_run_callback(Vm *vm, Value function) {
     return finish(vm, ran);
 }
 
-bool frame_visit_locals(const Frame *frame, VariableVisitor *visit, void *context) {
+static bool frame_visit_locals(const Frame *frame, VariableVisitor *visit, void *context) {
     for (uint32_t index = 0; index < frame->function->local_count; index++) {
         const Local *local = &frame->function->locals[index];
         bool is_variable = local->kind == LOCAL_VARIABLE || local->kind == LOCAL_CONSTANT;

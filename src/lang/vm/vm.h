@@ -19,9 +19,9 @@ typedef struct {
     size_t memory_limit;
     void *host;                           // the embedder's own: see vm_host
     void (*print)(void *host, Text line); // receives `print` and `debug`
-    // Is offered the variables of each function that an error ends, with `host`. False means that memory ran
-    // out. May be NULL.
-    VariableVisitor *variable_lost;
+    // Is offered the values of the names that the library watches, with `host`. False means that memory ran
+    // out. NULL if the library watches none.
+    VariableVisitor *watch;
 } VmOptions;
 
 typedef enum {

@@ -1,8 +1,11 @@
 #include "natives/assert/failure.h"
 
 #include "base/utf8.h"
+#include "secrets/names.h"
 #include "session/session.h"
 #include "session/state.h"
+
+#include <ctype.h>
 
 enum {
     VALUE_CHARACTERS = 1000,
@@ -21,13 +24,42 @@ void failure_add_excerpt(Call *call, Text text, Span shown, Buffer *out) {
     cuts_add_excerpt(&session->cuts, session->options.secrets, text, shown, out);
 }
 
-bool failure_note_credential(Call *call, Value value) {
+// The name in which an argument's source ends, as `user.password` and `res.header("x-token")` do. A call of a
+// function, such as `sign_in(password)`, gives something else than its argument.
+static Text final_name(Text source) {
+    bool is_quoted = text_ends_with(source, TEXT("\")")) || text_ends_with(source, TEXT("\"]"));
+    size_t end = source.length - (is_quoted ? 2 : 0);
+    size_t start = end;
+    while (start > 0 &&
+           (isalnum((unsigned char)source.bytes[start - 1]) || strchr("_-", source.bytes[start - 1])))
+        start--;
+    return text_slice(source, start, end);
+}
+
+bool failure_note_credential(Call *call, Text name, Value value) {
     Session *session = call_session(call);
-    if (value.type != TYPE_STRING)
+    Secrets *secrets = session->options.secrets;
+    Text source = name.bytes ? name : call_first_argument_source(call);
+    bool is_sensitive =
+        name_is_sensitive(source, NAME_OF_VARIABLE) || (name.bytes && header_is_sensitive(name));
+    if (!is_sensitive || (value.type != TYPE_STRING && value.type != TYPE_INT))
         return true;
-    return (session_learn_secrets(session) &&
-            secrets_add_quoted(session->options.secrets, value_text(value))) ||
-           heap_fail(call->heap, FAULT_MEMORY);
+
+    Buffer digits = {0};
+    if (value.type == TYPE_INT)
+        buffer_add_integer(&digits, value.integer);
+    Text text = value.type == TYPE_INT ? buffer_text(&digits) : value_text(value);
+    // A number as short as a status is no code.
+    bool may_be_credential = value.type == TYPE_STRING || text.length > 3;
+    Text own_name = name.bytes ? name : final_name(source);
+    bool is_under_name = name.bytes || name_is_sensitive(own_name, NAME_OF_VARIABLE);
+
+    bool noted = !digits.failed && session_learn_secrets(session);
+    if (noted && may_be_credential)
+        noted = (!is_under_name || secrets_add_inferred(secrets, own_name, text)) &&
+                secrets_add_quoted(secrets, text);
+    buffer_free(&digits);
+    return noted ? session_reserve_for_secrets(session) : heap_fail(call->heap, FAULT_MEMORY);
 }
 
 bool failure_add_start(Call *call, Text text, size_t characters, Buffer *out) {

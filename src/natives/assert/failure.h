@@ -13,8 +13,9 @@ MUST_USE bool failure_add_value(Call *call, Value value, Buffer *out);
 // in `out` E and A are.
 MUST_USE bool failure_add_both(Call *call, Value actual, Value expected, Buffer *out, Span *shown_actual,
                                Span *shown_expected);
-// Says that a value which the message shows is a credential, so that it is masked even if it is a plain word.
-MUST_USE bool failure_note_credential(Call *call, Value value);
+// Says that the message shows a value of this name; with NULL bytes, of the first argument. If that is
+// sensitive the value is masked, even a plain word or one that was only expected.
+MUST_USE bool failure_note_credential(Call *call, Text name, Value value);
 // Adds the part of the text inside `shown`, with an ellipsis at each end that was cut.
 void failure_add_excerpt(Call *call, Text text, Span shown, Buffer *out);
 // Adds the first `characters` of the text. If there are more it adds an ellipsis, and returns true.

@@ -3,6 +3,7 @@
 #include "natives/assert/failure.h"
 #include "natives/natives.h"
 #include "secrets/names.h"
+#include "session/session.h"
 #include "session/state.h"
 
 enum { LISTED_DIFFERENCES = 100 };
@@ -65,12 +66,23 @@ static DifferenceSide describe_side(Value value, Span shown) {
     return (DifferenceSide){shown};
 }
 
-// The name is that of the key, or at the root the argument's source, such as `user.password`.
 bool difference_note_if_credential(const Comparison *comparison, const Path *path, Value value) {
-    Text name = call_first_argument_source(comparison->call);
-    if (path)
-        name = path->key ? string_text(path->key) : TEXT("");
-    return !name_is_sensitive(name, NAME_OF_VARIABLE) || failure_note_credential(comparison->call, value);
+    if (path && !path->key)
+        return true;
+    return failure_note_credential(comparison->call, path ? string_text(path->key) : (Text){0}, value);
+}
+
+// Deeper under a sensitive name a value may be a refusal's. If the actual one is secret, so is the expected.
+static bool note_deeper_credential(Call *call, const Path *path, Value actual, Value expected) {
+    while (path && !(path->key && name_is_sensitive(string_text(path->key), NAME_OF_VARIABLE)))
+        path = path->parent;
+    if (!path || actual.type != TYPE_STRING)
+        return true;
+    Session *session = call_session(call);
+    if (!session_learn_secrets(session))
+        return heap_fail(call->heap, FAULT_MEMORY);
+    return !secrets_has_value(session->options.secrets, value_text(actual)) ||
+           failure_note_credential(call, string_text(path->key), expected);
 }
 
 bool difference_add_side(Comparison *comparison, const Path *path, Side side, Value value) {
@@ -110,7 +122,8 @@ bool differ_from(Comparison *comparison, const Path *path, Value actual, Value e
         (expected.type == TYPE_PATTERN || expected.type == TYPE_FUNCTION))
         buffer_add_string(line, "; only assert_matches applies patterns and closures");
     return difference_note_if_credential(comparison, path, actual) &&
-           difference_note_if_credential(comparison, path, expected);
+           difference_note_if_credential(comparison, path, expected) &&
+           note_deeper_credential(comparison->call, path, actual, expected);
 }
 
 // The session keeps the latest differences, but not those of a teardown in place of the failure's own.

@@ -20,7 +20,8 @@ static bool fail_with_body(Call *call, Buffer *message) {
     Text body;
     if (!response_text(call->heap, response, &body))
         return false;
-    buffer_add_string(message, "\nbody: ");
+    if (body.length > 0)
+        buffer_add_string(message, "\nbody: ");
     if (failure_add_start(call, body, EXCERPT_CHARACTERS, message))
         buffer_printf(message, " (%zu bytes total)", response->http.body.length);
     return vm_throw_buffer(call->vm, message);
@@ -106,12 +107,7 @@ static bool assert_faster_than(Call *call) {
 static bool add_header_value(Call *call, Header header, Value *slot, Buffer *out) {
     if (!string_new_repaired(call->heap, header.value, slot))
         return false;
-    // Even the expected value is a credential, though no exchange has it.
-    if (header_is_sensitive(header.name)) {
-        if (!call_infer_secret(call, header.name, header.value) || !failure_note_credential(call, *slot))
-            return false;
-    }
-    return failure_add_value(call, *slot, out);
+    return failure_note_credential(call, header.name, *slot) && failure_add_value(call, *slot, out);
 }
 
 static bool fail_on_header(Call *call, Header expected, const Header *found) {
@@ -153,7 +149,6 @@ static bool assert_header_matches(Call *call) {
         return vm_throw_buffer(call->vm, message);
     }
 
-    bool is_sensitive = header_is_sensitive(name);
     Value *actual = call_slot(call);
     Likeness likeness;
     if (!string_new_repaired(call->heap, found->value, actual) ||
@@ -161,7 +156,7 @@ static bool assert_header_matches(Call *call) {
         return false;
     if (likeness.same)
         return call_return(call, value_bool(true));
-    if (is_sensitive && !failure_note_credential(call, *actual))
+    if (!failure_note_credential(call, found->name, *actual))
         return false;
     return throw_differences(call, message, likeness);
 }

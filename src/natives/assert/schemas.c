@@ -4,7 +4,6 @@
 #include "natives/assert/failure.h"
 #include "natives/assert/schema_arguments.h"
 #include "natives/http/response.h"
-#include "secrets/names.h"
 
 enum { LISTED_ERRORS = 100 };
 
@@ -19,8 +18,9 @@ static Value argument_or_unit(const Call *call, uint32_t index) {
 static bool note_credentials(Call *call, const SchemaErrors *errors) {
     for (size_t index = 0; index < errors->list.count; index++) {
         const SchemaError *error = &errors->list.items[index];
-        Text name = error->path.length ? error->key : call_first_argument_source(call);
-        if (name_is_sensitive(name, NAME_OF_VARIABLE) && !failure_note_credential(call, error->value))
+        bool is_root = error->path.length == 0;
+        if ((is_root || error->key.bytes) &&
+            !failure_note_credential(call, is_root ? (Text){0} : error->key, error->value))
             return false;
     }
     return true;

@@ -69,7 +69,8 @@ static bool is_credential(const Preparation *preparation, Text text) {
     for (int depth = preparation->depth; depth > 0; depth--) {
         Text key = preparation->steps[depth - 1].key;
         if (key.bytes && name_is_sensitive(key, NAME_OF_MEMBER))
-            return !secrets_exempt_name(secrets, key) && !secrets_exempt_value(secrets, text);
+            return !is_token_of_text(key, text) && !secrets_exempt_name(secrets, key) &&
+                   !secrets_exempt_value(secrets, text);
         if (!is_known_word || (key.bytes && name_is_descriptive(key)))
             return false;
     }

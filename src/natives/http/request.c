@@ -5,6 +5,7 @@
 #include "base/base64.h"
 #include "base/file.h"
 #include "natives/http/base_url.h"
+#include "natives/http/unsent.h"
 #include "natives/long_text.h"
 #include "natives/natives.h"
 #include "secrets/names.h"
@@ -15,6 +16,7 @@
 // A chain may be long, so the steps that die with this one are released in a loop.
 static void release_steps(Heap *heap, Host *host) {
     Request *request = (Request *)host;
+    step_end_pending(request);
     value_release(heap, request->name);
     value_release(heap, request->value);
     Value step = request->previous;
@@ -55,7 +57,7 @@ static bool add_step(Call *call, StepKind kind, Value name, Value value) {
     request->name = value_retain(name);
     request->value = value_retain(value);
     call->result = next;
-    return heap_charge(call->heap, 1);
+    return step_start_pending(call, request) && heap_charge(call->heap, 1);
 }
 
 static void start_from_receiver(Call *call) {
@@ -185,7 +187,7 @@ static bool add_header(Fields *fields, Value name, Value content) {
     if (!fits_in_head(fields, name, content))
         return false;
     if (!header_check(header, fields->buffer))
-        return vm_throw_buffer(call->vm, fields->buffer);
+        return call_learn_refused(call, STEP_HEADER, header) && vm_throw_buffer(call->vm, fields->buffer);
     if (header_is_authorization(header.name) && !call_infer_secret(call, header.name, header.value))
         return false;
     return add_step(call, STEP_HEADER, name, content);
@@ -212,8 +214,10 @@ static bool with_bearer(Call *call) {
 static bool add_cookie(Fields *fields, Value name, Value content) {
     if (!fits_in_head(fields, name, content))
         return false;
-    if (!cookie_check((Header){value_text(name), value_text(content)}, fields->buffer))
-        return vm_throw_buffer(fields->call->vm, fields->buffer);
+    Header cookie = {value_text(name), value_text(content)};
+    if (!cookie_check(cookie, fields->buffer))
+        return call_learn_refused(fields->call, STEP_COOKIE, cookie) &&
+               vm_throw_buffer(fields->call->vm, fields->buffer);
     return add_step(fields->call, STEP_COOKIE, name, content);
 }
 

@@ -18,7 +18,7 @@ typedef enum {
     STEP_CONFIG, // the calling script's directory, and a map
 } StepKind;
 
-typedef struct {
+typedef struct Request {
     Host host;
     Value previous;
     StepKind kind;
@@ -26,6 +26,9 @@ typedef struct {
     bool was_sent;     // as it is, or with further steps
     Value name;
     Value value;
+    struct PendingSteps *pending; // the list that it is in, or NULL: see unsent.h
+    struct Request *earlier_pending;
+    struct Request *later_pending;
 } Request;
 
 // `value` must be of TYPE_REQUEST.

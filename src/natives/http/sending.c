@@ -1,7 +1,7 @@
 #include "natives/http/sending.h"
 
 #include "http/client.h"
-#include "natives/http/request.h"
+#include "natives/http/unsent.h"
 #include "natives/natives.h"
 #include "secrets/names.h"
 #include "session/state.h"
@@ -69,6 +69,10 @@ static bool send_with(Call *call, Arena *arena, const Value *requests, size_t co
     HttpResult result = http_send(client, assembled, count, &terms, responses);
     bool sent =
         call_check_result(call, result) && take_responses(call_session(call), responses, count, results);
+
+    // The exchange of a request that failed may lack its headers.
+    for (size_t index = 0; sent && index < count; index++)
+        request_note_exchanged(request_of(requests[index]));
 
     // Those that were taken are empty by now.
     for (size_t index = 0; index < count; index++)

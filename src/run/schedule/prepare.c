@@ -100,9 +100,13 @@ static bool prepare_plan(Preparer *preparer, const Test *const *tests, size_t co
         return false;
     if (!contracts_prepare(preparer))
         return false;
-    for (size_t index = 0; index < preparer->run->suites.count; index++)
-        if (!list_ports(preparer, preparer->run->suites.items[index]))
+    for (size_t index = 0; index < preparer->run->suites.count; index++) {
+        SuiteState *state = preparer->run->suites.items[index];
+        if (!list_ports(preparer, state))
             return false;
+        if (!runtime_watch_listed(preparer->run->runtime, state->suite->secrets))
+            return out_of_memory(preparer);
+    }
     if (options->shuffle)
         plan_shuffle(plan, options->seed);
     return plan_split_phases(plan) || out_of_memory(preparer);

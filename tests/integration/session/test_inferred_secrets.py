@@ -1,6 +1,7 @@
 """A value that is masked in one place is masked in all, and masking does not ruin a failure."""
 
 import base64
+import gzip
 import json
 
 import pytest
@@ -45,6 +46,10 @@ def printed(project, script, *arguments, top="", files=None):
         "secrets",
         "apiKeys",
         "refresh_tokens",
+        "tokens",
+        "device_tokens",
+        "password_for_user",
+        "apiKeyOfUser",
     ],
 )
 def test_a_member_with_a_sensitive_name_is_a_secret(project, server, name):
@@ -65,6 +70,7 @@ def test_a_member_with_a_sensitive_name_is_a_secret(project, server, name):
         "author",
         "key",
         "max_tokens",
+        "token_type_for_user",
         "keys",
     ],
 )
@@ -118,8 +124,24 @@ def test_a_member_that_describes_a_secret_is_none(project, server, name):
         response(
             json.dumps({"authorization": "Basic " + base64.b64encode(f"a>?:{SECRET}".encode()).decode()})
         ),
+        response(json.dumps([{"name": "password", "value": SECRET}])),
+        response(json.dumps({"key": "stripe_key", "meta": {"value": 1}, "type": "}", "value": SECRET})),
+        response(json.dumps({"Value": SECRET, "note": 'a "{', "Name": "db/password"}, indent=2)),
+        response(json.dumps({"name": "Authorization", "value": [f"Bearer {SECRET}"]})),
+        response(f'<add key="password" value="{SECRET}"/>'),
+        response(f'<param name="password">{SECRET}</param>'),
+        response(f"<p><name>db.password</name>\n<value>{SECRET}</value></p>"),
+        response(f"<password> <!-- a > b --><?hint?>\n{SECRET}</password>"),
+        response(f"<auth><code><!-- c -->{SECRET}</code></auth>"),
+        response(json.dumps({"clone": f"https://{SECRET}@git.test/a"})),
+        response(json.dumps({"authorization": f"Token token={SECRET}"})),
+        response(json.dumps({"authorization": f'OAuth realm="a", oauth_token="{SECRET}"'})),
+        response(json.dumps({"authorization": "Basic " + base64.b64encode(f"{SECRET}:".encode()).decode()})),
+        response(json.dumps({"tokens": [SECRET]})),
+        response(json.dumps({"token": SECRET}), 302, ["Location: /next"]),
+        response(gzip.compress(f"token={SECRET}".encode()), 302, ["Location: /next", "Content-Encoding: gzip"]),
     ],
-    ids=range(34),
+    ids=range(50),
 )
 def test_whatever_a_response_names_is_a_secret_though_it_is_never_shown(project, server, reply):
     server.replies["/"] = reply
@@ -393,3 +415,111 @@ def test_a_plain_word_is_masked_in_the_call_that_makes_it_a_credential(project, 
 def test_a_variable_of_the_function_that_failed_is_a_secret_by_its_name(project, name, shown):
     script = f'fn check() {{ let {name} = read_text("s.txt"); throw `bad ${{{name}}}`; }} check();'
     assert f"bad {shown} (line" in project.fails(script, files={"s.txt": SECRET})
+
+
+READ = 'read_text("s.txt")'
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "{ let password = READ; }",
+        "fn sign_in() { let token = READ; 1 } sign_in();",
+        "fn sign_in(password) { 1 } sign_in(READ);",
+        "[READ].map(|api_key| 1);",
+        'let token = READ; token = "";',
+        '{ let token = ""; token = READ; token = ""; }',
+        'let token = READ; let token = "";',
+        'let token = READ; token += "-more";',
+        "for token in [READ, 1] {}",
+        'fn build() { let token = ""; for letter in READ { token += letter; } return 1; } build();',
+        "loop { let tokens = []; tokens.push(READ); break; }",
+        'try { let token = ""; token += READ; throw 1; } catch {}',
+        "fn make() { let user = #{ login: #{ password: READ } }; 1 } make();",
+        'fn make() { let user = #{}; user.password = READ; 1 } make();',
+        'eval(`{ let token = READ; }`);',
+        '{ let pin = READ; }',
+        'let fields = [#{ name: "password", value: READ }];',
+    ],
+)
+def test_a_variable_is_a_secret_though_its_value_is_gone(project, script):
+    assert printed(project, script.replace("READ", READ), top='secrets = ["pin"]' * ("pin" in script)) == "***"
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        'get(base_url).header("x-api-key", READ);',
+        'get(base_url).cookie("sid", READ);',
+        'get(base_url).query("key", READ);',
+        "get(`${base_url}?token=${READ}`);",
+        "post(base_url).json(#{ password: READ });",
+        'post(base_url).part("otp", READ);',
+        'get(base_url).header("x-api-key", READ + "\\n");',
+        'get(base_url).header("x-api-key", READ).header("a b", "c");',
+        'get(base_url + ":x").header("x-api-key", READ).send();',
+        'get(`${base_url}/a/${()}/b`).query("token", READ).send();',
+    ],
+)
+@pytest.mark.parametrize("holder", ["let kept = ();\ntry {{ kept = {} }} catch {{}}", "try {{ let gone = {} }} catch {{}}"])
+def test_a_request_that_is_never_sent_has_secrets_too(project, server, script, holder):
+    assert printed(project, holder.format(script.replace("READ", READ))) == "***"
+    assert server.seen == []
+
+
+@pytest.mark.parametrize(
+    ("assertion", "value"),
+    [
+        ("assert_eq(#{ password: 1 }, parse_json(read_text(`e.json`)))", SECRET),
+        ("assert_eq(#{ password: 1 }, parse_json(read_text(`e.json`)))", "hunter"),
+        ("assert_eq(#{}, parse_json(read_text(`e.json`)))", SECRET),
+        ("assert_eq(#{ password: 1 }, parse_json(read_text(`e.json`)))", 482913),
+        ('assert_eq(#{}.password ?? "", "a"); let b = #{ password: "VALUE" }', SECRET),
+        ('let user = parse_json(`{"password": ""}`);\nassert_eq(user.password, "VALUE")', SECRET),
+        ('assert_eq(#{ auth: #{ code: secret("other-1") } },\n#{ auth: #{ code: "VALUE" } })', SECRET),
+    ],
+)
+def test_a_value_that_is_only_expected_under_a_sensitive_name_is_masked(project, assertion, value):
+    files = {"e.json": json.dumps({"password": value})}
+    project.suite("", files, t=assertion.replace("VALUE", str(value)) + ";")
+    report = project.run("-f", "json", code=1)
+    assert "assertion failed" in report
+    assert str(value) not in report
+
+
+def test_what_a_function_makes_of_a_credential_stays_readable(project):
+    script = 'fn greet(password) { "Hello, Ann" } let password = "x"; assert_eq(greet(password), "Hello, Bob");'
+    assert 'expected "Hello, Bob", got "Hello, Ann"' in project.fails(script)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        '{"tokens": 1234, "usage": {"tokens": {"in": 12, "out": 4000}}}',
+        '{"tokens": ["Hello", " world"]}',
+        '[{"name": "city", "value": "Bern 3000"}, {"name": "token"}, {"value": "Basel 4000"}]',
+        '<a name="auth">How to sign in</a> ssh://git@git.test https://ann.lee@git.test',
+    ],
+)
+def test_what_only_has_a_sensitive_name_nearby_stays_readable(project, server, body):
+    server.replies["/"] = response(body)
+    project.suite(t=GET + "fail(res.text);")
+    test = project.results(code=1)["t"]
+    assert body in test["message"]
+    assert test["exchanges"][0]["response"]["body"] == body
+
+
+def test_a_very_short_cookie_is_masked_only_among_cookies(project, server):
+    server.replies["/"] = response(headers=["Set-Cookie: a=1; Path=/"])
+    script = GET + 'print("/list?a=1&b=2"); print(res.header("set-cookie"));'
+    assert project.passes(script) == ["/list?a=1&b=2", "a=***; Path=/"]
+
+
+def test_a_failed_status_has_no_line_for_a_body_that_is_empty(project, server):
+    server.replies["/"] = response("", 500)
+    assert "got 500 (line" in project.fails(GET + "assert_status(res, 200);")
+
+
+def test_a_passing_token_that_is_a_plain_word_is_a_piece_of_text(project):
+    script = 'for token in ["some words", "Zq81"] { print(token); } { let password = "hunter"; print(password); }'
+    assert project.passes(script) == ["some words", "***", "***"]
