@@ -29,6 +29,8 @@ static size_t value_start(const FieldScan *scan, Text text, Span name) {
             return skip_any(text, end + 2, BLANKS);
         if (is_one_of(byte_at(text, end + 1), ")]"))
             end += 2;
+        else if (scan->kind == TEXT_SOURCE && byte_at(text, end + 1) == ':')
+            end++;
     }
     // `assert.equal(body.token, "x")`. In snag's own assertions the second argument may be a message.
     if (before == '.' && byte_at(text, end) == ',' && scan->kind != TEXT_SOURCE)
@@ -72,6 +74,8 @@ static Span assigned_value(const FieldScan *scan, Text text, Span name, size_t s
     size_t line = name.start;
     while (line > 0 && is_one_of(text.bytes[line - 1], BLANKS))
         line--;
+    if (text_ends_with(text_slice(text, 0, line), TEXT("export")))
+        line -= strlen("export");
     if (scan->kind == TEXT_SOURCE || (line > 0 && !is_line_end(text.bytes[line - 1])))
         return (Span){0};
     Span value = {start, word_end(text, start)};
@@ -108,5 +112,20 @@ void assignments_scan_text(const FieldScan *scan, Text text) {
             (!is_script || is_whole_literal(text, value)))
             report(scan, text, (NamedValue){written, value, is_script ? '\\' : '\0'});
         at = value.end > at ? value.end : at;
+    }
+}
+
+void settings_scan_text(const FieldScan *scan, Text text) {
+    for (Text line; text_split(&text, '\n', &line);) {
+        size_t start =
+            skip_any(line, text_starts_with(line, TEXT("export ")) ? strlen("export ") : 0, BLANKS);
+        Span name = {start, run_end(line, start, "-_.")};
+        size_t sign = skip_any(line, name.end, BLANKS);
+        Text written = text_slice(line, name.start, name.end);
+        if (!is_one_of(byte_at(line, sign), ":=") || !is_sensitive(scan, written, NAME_OF_VARIABLE))
+            continue;
+        Span value = assigned_value(scan, line, name, skip_any(line, sign + 1, BLANKS));
+        if (!is_one_of(byte_at(line, value.start), "${"))
+            report(scan, line, (NamedValue){written, value});
     }
 }

@@ -7,3 +7,5 @@
 
 // With TEXT_SOURCE the text is a line of one of snag's own scripts.
 void assignments_scan_text(const FieldScan *scan, Text text);
+// Only the lines that a file of settings has: `name: value` and `name=value`.
+void settings_scan_text(const FieldScan *scan, Text text);

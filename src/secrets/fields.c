@@ -1,4 +1,4 @@
-// One pass stops at each `=`, `:` and `<`, and looks at the name beside it. Each `at_…` function returns
+// One pass stops at each `=`, `:`, `<` and `[`, and looks at the name beside it. Each `at_…` function returns
 // where the pass goes on, which is past the value if it found one.
 #include "secrets/fields.h"
 
@@ -82,6 +82,11 @@ static size_t at_equals(const FieldScan *scan, Text text, size_t equals) {
     } else if (text.bytes[name.start - 1] == ';') {
         // As in a connection string, or `/cart;jsessionid=1A`.
         field.value.end = find_any(text, equals + 1, ";?&\"\\<>" SPACES);
+    } else {
+        // In a sentence, `pass=3` is as likely a count.
+        size_t end = run_end(text, equals + 1, "-_.~+/");
+        if (user_is_key(text_slice(text, equals + 1, end), TEXT("")))
+            field.value.end = find_any(text, end, "&,;)\"'\\<" SPACES);
     }
     report(scan, text, field);
     return field.value.end;
@@ -124,7 +129,7 @@ static Text member_name(Text text, size_t colon) {
 static bool member_is_sensitive(const FieldScan *scan, Text name) {
     if (header_is_cookie(name))
         return !secrets_exempt_name(scan->secrets, name);
-    return is_sensitive(scan, name, NAME_OF_MEMBER);
+    return is_sensitive(scan, name, text_has_byte(name, '-') ? NAME_OF_HEADER : NAME_OF_MEMBER);
 }
 
 // A string's content, or a number. Anything else gives an empty span.
@@ -325,6 +330,21 @@ static size_t at_label(const FieldScan *scan, Text text, size_t colon) {
     return field.value.end;
 }
 
+// `["authorization", "Bearer x"]`, as a list of headers has it. In `["password", "email"]` both are names.
+static void scan_tuple(const FieldScan *scan, Text text, size_t open) {
+    size_t first = skip_any(text, open + 1, SPACES);
+    if (!is_quote_at(text, first))
+        return;
+    size_t end = string_end(text_slice(text, 0, first + LONGEST_NAME), first);
+    Text name = text_slice(text, first + 1, end);
+    if (byte_at(text, end + 1) != ',' || !member_is_sensitive(scan, name))
+        return;
+    Span value = scalar_at(text, skip_any(text, end + 2, SPACES));
+    Text credentials = authorization_credentials(text_slice(text, value.start, value.end));
+    if (byte_at(text, skip_any(text, value.end + 1, SPACES)) == ']' && user_is_key(credentials, TEXT("")))
+        report(scan, text, (NamedValue){name, value, '\\'});
+}
+
 static size_t at_colon(const FieldScan *scan, Text text, size_t colon) {
     if (colon + 2 < text.length && text.bytes[colon + 1] == '/' && text.bytes[colon + 2] == '/')
         return at_authority(scan, text, colon + strlen("://"));
@@ -353,9 +373,11 @@ void fields_scan_text(const FieldScan *scan, Text text) {
         scan_parts(scan, text, first);
     for (size_t at = 0; at < text.length;) {
         char byte = text.bytes[at];
-        // The three that matter are neighbours in ASCII, with only `;` between them.
-        if (LIKELY(byte > '=' || byte < ':' || byte == ';'))
+        // Three of the four that matter are neighbours in ASCII, with only `;` between them.
+        if (LIKELY((byte > '=' && byte != '[') || byte < ':' || byte == ';'))
             at++;
+        else if (byte == '[')
+            scan_tuple(scan, text, at++);
         else if (byte == ':')
             at = at_colon(scan, text, at);
         else if (byte == '=')

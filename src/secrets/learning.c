@@ -83,6 +83,17 @@ bool secrets_learn_source(Secrets *secrets, Text line) {
     return !learning.failed;
 }
 
+// A body that is neither JSON nor markup may be a file of settings, in YAML or as `.env` has them.
+static bool learn_body_text(Secrets *secrets, Text body, TextKind kind) {
+    if (!secrets_learn_text(secrets, body, kind))
+        return false;
+    Text trimmed = text_trim(body);
+    Learning learning = {secrets};
+    if (trimmed.length > 0 && !strchr("{<", trimmed.bytes[0]))
+        settings_scan_text(&(FieldScan){secrets, kind, learn_field, &learning}, body);
+    return !learning.failed;
+}
+
 TextKind text_kind_of_body(int status) {
     return status / 100 == 4 ? TEXT_REFUSAL : TEXT_DATA;
 }
@@ -105,7 +116,7 @@ bool secrets_learn_body(Secrets *secrets, const Message *message, int status) {
         return true;
     Buffer storage = {0};
     Text text = message_text(message, &storage);
-    bool learnt = !storage.failed && secrets_learn_text(secrets, text, text_kind_of_body(status));
+    bool learnt = !storage.failed && learn_body_text(secrets, text, text_kind_of_body(status));
     buffer_free(&storage);
     return learnt;
 }
@@ -139,7 +150,7 @@ bool secrets_learn_exchange(Secrets *secrets, const Exchange *exchange) {
             return false;
     return secrets_learn_text(secrets, exchange->url, TEXT_DATA) &&
            secrets_learn_headers(secrets, exchange->request.headers) &&
-           secrets_learn_text(secrets, exchange->request.body, TEXT_DATA) &&
+           learn_body_text(secrets, exchange->request.body, TEXT_DATA) &&
            secrets_learn_headers(secrets, exchange->response.headers);
 }
 

@@ -47,7 +47,7 @@ void secrets_destroy(Secrets *secrets) {
     free(secrets);
 }
 
-bool secrets_has_value(const Secrets *secrets, Text value) {
+static bool is_known(const Secrets *secrets, Text value) {
     for (; secrets; secrets = secrets->options.inherited)
         if (table_get(&secrets->known, value))
             return true;
@@ -57,7 +57,7 @@ bool secrets_has_value(const Secrets *secrets, Text value) {
 static bool add_value(Secrets *secrets, Text value) {
     if (secrets->witness && !add_value(secrets->witness, value))
         return false;
-    if (!is_long_enough_to_find(value) || secrets_has_value(secrets, value))
+    if (!is_long_enough_to_find(value) || is_known(secrets, value))
         return true;
     Text copy = arena_text(&secrets->arena, value);
     if (!copy.bytes || !LIST_PUSH(&secrets->values, copy) || !table_put(&secrets->known, copy, secrets))

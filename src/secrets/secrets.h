@@ -60,8 +60,6 @@ MUST_USE bool secrets_seal(Secrets *secrets);
 // Adds the places of the secrets in `text`, whatever `--show-secrets` says. With `in_prose` a word that has a
 // line to itself counts too. Running out of memory fails `found`.
 void secrets_find(Secrets *secrets, Text text, bool in_prose, Spans *found);
-// Whether exactly this was added, and is no word.
-bool secrets_has_value(const Secrets *secrets, Text value);
 // The length of the word that `text` begins with, or 0.
 size_t secrets_word_at(const Secrets *secrets, Text text);
 

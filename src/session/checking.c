@@ -5,6 +5,7 @@
 #include "base/dotted_path.h"
 #include "secrets/names.h"
 #include "secrets/needles.h"
+#include "session/described_secrets.h"
 #include "session/state.h"
 
 static bool note_base_url(void *found, Text name, Value value) {
@@ -83,13 +84,23 @@ void session_keep_finding(Session *session, const ContractFinding *finding, LogE
         session->first_with_finding = log_entry_hold(entry);
 }
 
+static void learn_from_path(void *context, const Operation *operation, Text path) {
+    Session *session = context;
+    session->findings.kept.arena.failed |=
+        !secrets_learn_path(session->options.secrets, operation->path, path);
+}
+
 bool session_check_exchange(Session *session, const Exchange *exchange, bool *has_findings) {
     *has_findings = false;
-    if (!session->contract || !session->contract->description || exchange->is_exempt)
+    if (!session->contract || !session->contract->description)
+        return true;
+    if (!secrets_learn_api_keys(session->options.secrets, session->contract->description, exchange))
+        return false;
+    if (exchange->is_exempt)
         return true;
     ContractFindings found = {0};
     CheckTerms terms = {session_find_service(session), session->options.memory_limit,
-                        vm_heap(session->vm)->deadline};
+                        vm_heap(session->vm)->deadline, learn_from_path, session};
     contract_check(session->contract, exchange, terms, &found);
     *has_findings = found.list.count > 0;
     if (session->diverted_findings) {

@@ -15,6 +15,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             !secrets_add_inferred(secrets, TEXT("authorization"), text) ||
             !secrets_learn_headers(secrets, (Headers){&(Header){TEXT("set-cookie"), text}, 1}))
             abort();
+        if (!secrets_learn_body(secrets, &(Message){.body = text}, 0))
+            abort();
         secrets_find_hidden(secrets, text, kind, &found);
         for (size_t index = 0; index < found.list.count; index++)
             if (found.list.items[index].end > size)

@@ -23,12 +23,6 @@ bool path_take_parameter(Text *rest, Text *before, Text *name) {
 
 // Security schemes
 
-static const DocumentNode *schemes_of(const Description *description) {
-    if (description->is_swagger)
-        return document_member(description->root, TEXT("securityDefinitions"));
-    return document_member(document_member(description->root, TEXT("components")), TEXT("securitySchemes"));
-}
-
 static const Data *follow_scheme(const DocumentNode *node) {
     Buffer ignored = {0};
     const DocumentNode *scheme = node ? document_follow(node, &ignored) : NULL;
@@ -37,7 +31,7 @@ static const Data *follow_scheme(const DocumentNode *node) {
 }
 
 bool description_credential(const Description *description, size_t index, CredentialPlace *place) {
-    const DocumentNode *schemes = schemes_of(description);
+    const DocumentNode *schemes = description_security_schemes(description);
     if (index >= document_child_count(schemes))
         return false;
     const Data *scheme = follow_scheme(document_child(schemes, index));
@@ -58,7 +52,7 @@ bool description_credential(const Description *description, size_t index, Creden
 static bool takes_credential_in_request(const Description *description, const Data *requirement) {
     for (size_t index = 0; requirement->type == DATA_TABLE && index < requirement->table.count; index++) {
         Text name = requirement->table.members[index].key;
-        const Data *scheme = follow_scheme(document_member(schemes_of(description), name));
+        const Data *scheme = follow_scheme(document_member(description_security_schemes(description), name));
         if (!text_is(data_get_text(scheme, "type"), "mutualTLS"))
             return true;
     }
@@ -127,7 +121,8 @@ static Parameter path_parameter(Parameters described, Text name) {
 static void list_inputs(Target *target, Arena *arena) {
     Parameters described = target->parts->parameters;
     size_t most_in_path = target->operation->path.length / 2;
-    size_t most = described.count + most_in_path + document_child_count(schemes_of(target->description));
+    size_t most = described.count + most_in_path +
+                  document_child_count(description_security_schemes(target->description));
     target->inputs = ARENA_NEW(arena, RequestInput, most + 1);
     if (!target->inputs)
         return;

@@ -111,6 +111,8 @@ static void inspect_leg(Inspection *inspection, const Contract *contract, const 
     Match match = match_request(contract, &inspection->arena, leg->method, url.path, service);
     bool is_out_of_scope = contract->base_path.bytes && !match.has_base_path;
     if (match.operation) {
+        if (inspection->matched)
+            inspection->matched(inspection->context, match.operation, match.path);
         inspect_operation(inspection, contract->description, &match, leg, url.query);
     } else if (status_is_success(leg->response.status) && !is_out_of_scope) {
         inspection->operation = ARENA_JOIN(&inspection->arena, leg->method, TEXT(" "), match.path);
@@ -173,6 +175,8 @@ void contract_check(const Contract *contract, const Exchange *exchange, CheckTer
         .heap = {.limit = terms.memory_limit, .deadline = terms.deadline},
         .findings = findings,
         .operation = TEXT(""),
+        .matched = terms.matched,
+        .context = terms.context,
     };
     inspect_exchange(&inspection, contract, contract->origin ? contract->origin : terms.service, exchange);
     inspection_end(&inspection, earlier);

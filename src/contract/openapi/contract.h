@@ -40,6 +40,8 @@ typedef struct {
     const Url *service; // the variable `base_url`, or NULL
     size_t memory_limit;
     Deadline deadline;
+    PathMatched *matched; // may be NULL
+    void *context;
 } CheckTerms;
 
 // Counts the exchange if it went to the service, and adds what `allow` does not accept to `findings`.

@@ -201,6 +201,25 @@ static bool list_operations(Description *description, Buffer *error) {
     return description->router || fail_out_of_memory(error);
 }
 
+const DocumentNode *description_security_schemes(const Description *description) {
+    if (description->is_swagger)
+        return document_member(description->root, TEXT("securityDefinitions"));
+    return document_member(document_member(description->root, TEXT("components")), TEXT("securitySchemes"));
+}
+
+static bool list_api_keys(Description *description) {
+    const DocumentNode *schemes = description_security_schemes(description);
+    for (size_t index = 0; index < document_child_count(schemes); index++) {
+        const DocumentNode *scheme = description_follow(description, &(DescriptionFlaw){0},
+                                                        document_child(schemes, index), DATA_TABLE);
+        Text name = scheme ? data_get_text(scheme->data, "name") : (Text){0};
+        if (name.bytes && text_is(data_get_text(scheme->data, "type"), "apiKey") &&
+            !LIST_PUSH(&description->api_key_names, name))
+            return false;
+    }
+    return true;
+}
+
 Description *description_open(const DocumentNode *root, Buffer *error) {
     if (!check_version(root, error))
         return NULL;
@@ -213,7 +232,7 @@ Description *description_open(const DocumentNode *root, Buffer *error) {
     description->root = root;
     description->is_swagger = !data_get(root->data, "openapi");
 
-    if (list_operations(description, error))
+    if (list_operations(description, error) && (list_api_keys(description) || fail_out_of_memory(error)))
         return description;
     description_close(description);
     return NULL;
@@ -223,6 +242,7 @@ void description_close(Description *description) {
     if (!description)
         return;
     router_destroy(description->router);
+    LIST_FREE(&description->api_key_names);
     LIST_FREE(&description->operations);
     LIST_FREE(&description->base_paths);
     arena_free(&description->arena);

@@ -53,15 +53,22 @@ typedef struct {
     bool is_swagger;
     LIST(Operation *) operations; // in the order written
     LIST(Text) base_paths;        // of all operations, each once, the longest first
+    LIST(Text) api_key_names;     // of the headers, query fields and cookies that its security schemes name
     struct Router *router;
 
     pthread_mutex_t lock; // over the arena, once the description is open
     Arena arena;
 } Description;
 
+// Is told of a request's path, less the base path, and of the operation that it was found to be for.
+typedef void PathMatched(void *context, const Operation *operation, Text path);
+
 // NULL on failure, with the file and the cause in `error`.
 Description *description_open(const DocumentNode *root, Buffer *error);
 void description_close(Description *description);
+
+// The table of them, or NULL.
+const DocumentNode *description_security_schemes(const Description *description);
 
 // The one that describes the status: the exact one, else its range, else `default`. NULL if none does.
 DescribedStatus *operation_find_status(const Operation *operation, int status);

@@ -17,6 +17,8 @@ typedef struct {
     ContractFindings *findings; // what is found is added here
     Text operation;             // as findings name it
     SchemaDirection direction;
+    PathMatched *matched; // may be NULL
+    void *context;
 } Inspection;
 
 // `earlier` is how many findings there were when it began.

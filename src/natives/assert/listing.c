@@ -3,7 +3,7 @@
 #include "natives/assert/failure.h"
 #include "natives/natives.h"
 #include "secrets/names.h"
-#include "session/session.h"
+#include "secrets/shapes.h"
 #include "session/state.h"
 
 enum { LISTED_DIFFERENCES = 100 };
@@ -66,23 +66,32 @@ static DifferenceSide describe_side(Value value, Span shown) {
     return (DifferenceSide){shown};
 }
 
-bool difference_note_if_credential(const Comparison *comparison, const Path *path, Value value) {
-    if (path && !path->key)
-        return true;
-    return failure_note_credential(comparison->call, path ? string_text(path->key) : (Text){0}, value);
+typedef struct {
+    Call *call;
+    Text name;
+} SensitivePlace;
+
+static bool infer_if_random(void *context, Text text) {
+    const SensitivePlace *place = context;
+    return !user_is_key(text, TEXT("")) || text.length > SECRET_SIZE_LIMIT ||
+           call_infer_secret(place->call, place->name, text);
 }
 
-// Deeper under a sensitive name a value may be a refusal's. If the actual one is secret, so is the expected.
-static bool note_deeper_credential(Call *call, const Path *path, Value actual, Value expected) {
-    while (path && !(path->key && name_is_sensitive(string_text(path->key), NAME_OF_VARIABLE)))
-        path = path->parent;
-    if (!path || actual.type != TYPE_STRING)
-        return true;
-    Session *session = call_session(call);
-    if (!session_learn_secrets(session))
-        return heap_fail(call->heap, FAULT_MEMORY);
-    return !secrets_has_value(session->options.secrets, value_text(actual)) ||
-           failure_note_credential(call, string_text(path->key), expected);
+// Deeper under a sensitive name a value may be a refusal's, such as "too short", so only a random one counts.
+bool difference_note_if_credential(const Comparison *comparison, const Path *path, Value value) {
+    Call *call = comparison->call;
+    if (!path)
+        return failure_note_credential(call, (Text){0}, value);
+    if (path->key && !failure_note_credential(call, string_text(path->key), value))
+        return false;
+    for (; path; path = path->parent) {
+        Text key = path->key ? string_text(path->key) : TEXT("");
+        if (name_is_sensitive(key, NAME_OF_VARIABLE))
+            return value_offer_secrets(call->heap, value, infer_if_random, &(SensitivePlace){call, key});
+        if (name_is_descriptive(key) || text_is(key, "id"))
+            break;
+    }
+    return true;
 }
 
 bool difference_add_side(Comparison *comparison, const Path *path, Side side, Value value) {
@@ -122,8 +131,7 @@ bool differ_from(Comparison *comparison, const Path *path, Value actual, Value e
         (expected.type == TYPE_PATTERN || expected.type == TYPE_FUNCTION))
         buffer_add_string(line, "; only assert_matches applies patterns and closures");
     return difference_note_if_credential(comparison, path, actual) &&
-           difference_note_if_credential(comparison, path, expected) &&
-           note_deeper_credential(comparison->call, path, actual, expected);
+           difference_note_if_credential(comparison, path, expected);
 }
 
 // The session keeps the latest differences, but not those of a teardown in place of the failure's own.

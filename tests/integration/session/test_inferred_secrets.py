@@ -140,8 +140,13 @@ def test_a_member_that_describes_a_secret_is_none(project, server, name):
         response(json.dumps({"tokens": [SECRET]})),
         response(json.dumps({"token": SECRET}), 302, ["Location: /next"]),
         response(gzip.compress(f"token={SECRET}".encode()), 302, ["Location: /next", "Content-Encoding: gzip"]),
+        response(f"db:\n  password: {SECRET}\nuser: ann\n"),
+        response(f"A=1\nexport STRIPE_KEY={SECRET}\n"),
+        response(f"bad password={SECRET} for ann"),
+        response(json.dumps({"headers": [["authorization", f"Bearer {SECRET}"]]})),
+        response(json.dumps({"echo": {"X-Shop-Key": SECRET}})),
     ],
-    ids=range(50),
+    ids=range(55),
 )
 def test_whatever_a_response_names_is_a_secret_though_it_is_never_shown(project, server, reply):
     server.replies["/"] = reply
@@ -473,6 +478,8 @@ def test_a_request_that_is_never_sent_has_secrets_too(project, server, script, h
         ("assert_eq(#{ password: 1 }, parse_json(read_text(`e.json`)))", SECRET),
         ("assert_eq(#{ password: 1 }, parse_json(read_text(`e.json`)))", "hunter"),
         ("assert_eq(#{}, parse_json(read_text(`e.json`)))", SECRET),
+        ("assert_eq(#{}, parse_json(read_text(`e.json`)))", [{"code": SECRET}]),
+        ('assert_eq(1, #{ "x-api-key": "VALUE" }.len() + 1)', SECRET),
         ("assert_eq(#{ password: 1 }, parse_json(read_text(`e.json`)))", 482913),
         ('assert_eq(#{}.password ?? "", "a"); let b = #{ password: "VALUE" }', SECRET),
         ('let user = parse_json(`{"password": ""}`);\nassert_eq(user.password, "VALUE")', SECRET),
@@ -484,7 +491,7 @@ def test_a_value_that_is_only_expected_under_a_sensitive_name_is_masked(project,
     project.suite("", files, t=assertion.replace("VALUE", str(value)) + ";")
     report = project.run("-f", "json", code=1)
     assert "assertion failed" in report
-    assert str(value) not in report
+    assert (SECRET if isinstance(value, list) else str(value)) not in report
 
 
 def test_what_a_function_makes_of_a_credential_stays_readable(project):
@@ -496,7 +503,7 @@ def test_what_a_function_makes_of_a_credential_stays_readable(project):
     "body",
     [
         '{"tokens": 1234, "usage": {"tokens": {"in": 12, "out": 4000}}}',
-        '{"tokens": ["Hello", " world"]}',
+        '{"tokens": ["Hello", " world"], "required": ["password", "email_address"]}',
         '[{"name": "city", "value": "Bern 3000"}, {"name": "token"}, {"value": "Basel 4000"}]',
         '<a name="auth">How to sign in</a> ssh://git@git.test https://ann.lee@git.test',
     ],
@@ -523,3 +530,24 @@ def test_a_failed_status_has_no_line_for_a_body_that_is_empty(project, server):
 def test_a_passing_token_that_is_a_plain_word_is_a_piece_of_text(project):
     script = 'for token in ["some words", "Zq81"] { print(token); } { let password = "hunter"; print(password); }'
     assert project.passes(script) == ["some words", "***", "***"]
+
+
+@pytest.mark.parametrize(
+    ("request_", "shown"),
+    [
+        ('get("/a").header("x-shop", s)', "***"),
+        ('get("/a").query("page", 1).query("appid", s)', "***"),
+        ("get(`/reset/${s}`)", "***"),
+        ("get(`/tokens/${s}`)", SECRET),
+    ],
+)
+def test_what_a_description_calls_a_credential_is_one(project, server, request_, shown):
+    schemes = {
+        "a": {"type": "apiKey", "in": "header", "name": "X-Shop"},
+        "b": {"type": "apiKey", "in": "query", "name": "appid"},
+    }
+    item = {"get": {"responses": {"default": {"description": ""}}}}
+    paths = dict.fromkeys(["/a", "/reset/{token}", "/tokens/{token_id}"], item)
+    api = {"openapi": "3.0.3", "paths": paths, "components": {"securitySchemes": schemes}}
+    script = f"let s = {READ}; {request_}.send();"
+    assert printed(project, script, top='openapi = "api.json"', files={"api.json": json.dumps(api)}) == shown
