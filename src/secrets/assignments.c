@@ -106,6 +106,12 @@ void assignments_scan_text(const FieldScan *scan, Text text) {
         if (written.length > LONGEST_NAME || !is_sensitive(scan, written, NAME_OF_VARIABLE))
             continue;
 
+        // In a script `file_key: "a"` and `row.file_key` are data, where `let stripe_key` is a credential.
+        bool is_key = is_one_of(byte_at(text, name.end), ":\"") ||
+                      (name.start > 0 && text.bytes[name.start - 1] == '.');
+        if (is_script && is_key && !key_is_sensitive(written))
+            continue;
+
         size_t start = value_start(scan, text, name);
         Span value = start > 0 ? assigned_value(scan, text, name, start) : literal_before(text, name);
         if (value.end > value.start && !is_one_of(text.bytes[value.start], "${") &&

@@ -129,7 +129,7 @@ static Text member_name(Text text, size_t colon) {
 static bool member_is_sensitive(const FieldScan *scan, Text name) {
     if (header_is_cookie(name))
         return !secrets_exempt_name(scan->secrets, name);
-    return is_sensitive(scan, name, text_has_byte(name, '-') ? NAME_OF_HEADER : NAME_OF_MEMBER);
+    return key_is_sensitive(name) && !secrets_exempt_name(scan->secrets, name);
 }
 
 // A string's content, or a number. Anything else gives an empty span.

@@ -156,6 +156,11 @@ bool name_is_sensitive(Text name, NameKind kind) {
     return (has_word && !name_is_descriptive(name)) || name_is_sensitive(head_of(name), kind);
 }
 
+bool key_is_sensitive(Text key) {
+    bool has_hyphen = key.length > 0 && memchr(key.bytes, '-', key.length);
+    return name_is_sensitive(key, has_hyphen ? NAME_OF_HEADER : NAME_OF_MEMBER);
+}
+
 bool header_is_sensitive(Text name) {
     return name_is_sensitive(name, NAME_OF_HEADER);
 }

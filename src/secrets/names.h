@@ -14,6 +14,8 @@ typedef enum {
 } NameKind;
 
 bool name_is_sensitive(Text name, NameKind kind);
+// For a key of data. Services echo headers as members, so one with a hyphen is read as a header's name.
+bool key_is_sensitive(Text key);
 // Whether it ends in a word such as `type` or `count`, and so says something about a thing and is not that
 // thing. `token_type` is not sensitive, and neither is the `type` in a map of credentials.
 bool name_is_descriptive(Text name);

@@ -52,7 +52,8 @@ bool failure_note_credential(Call *call, Text name, Value value) {
     // A number as short as a status is no code.
     bool may_be_credential = value.type == TYPE_STRING || text.length > 3;
     Text own_name = name.bytes ? name : final_name(source);
-    bool is_under_name = name.bytes || name_is_sensitive(own_name, NAME_OF_VARIABLE);
+    bool is_variable = !name.bytes && own_name.length == source.length;
+    bool is_under_name = is_variable || key_is_sensitive(own_name);
 
     bool noted = !digits.failed && session_learn_secrets(session);
     if (noted && may_be_credential)

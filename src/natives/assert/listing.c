@@ -86,7 +86,7 @@ bool difference_note_if_credential(const Comparison *comparison, const Path *pat
         return false;
     for (; path; path = path->parent) {
         Text key = path->key ? string_text(path->key) : TEXT("");
-        if (name_is_sensitive(key, NAME_OF_VARIABLE))
+        if (key_is_sensitive(key))
             return value_offer_secrets(call->heap, value, infer_if_random, &(SensitivePlace){call, key});
         if (name_is_descriptive(key) || text_is(key, "id"))
             break;

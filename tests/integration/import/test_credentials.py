@@ -306,7 +306,11 @@ def test_a_file_without_credentials_is_a_plain_copy(project):
 )
 def test_a_credential_that_an_untranslated_line_compares_is_not_in_its_comment(project, line):
     script = [f"class A {{ check() {{ return {line.replace('VALUE', TOKEN)}; }} }}"]
-    item = {"name": "a", "request": project.server.url, "event": [{"listen": "test", "script": {"exec": script}}]}
+    item = {
+        "name": "a",
+        "request": project.server.url,
+        "event": [{"listen": "test", "script": {"exec": script}}],
+    }
     project.write("c.json", json.dumps({"info": POSTMAN_INFO, "item": [item]}))
     project.run("import", "c.json", "--out", "out", code=1)
     assert line.replace("VALUE", "***") in project.read("out/tests/c.snag")
@@ -318,9 +322,20 @@ def test_credentials_are_named_after_what_tells_them_apart(project):
     project.write("a.curl", f"curl {url} -u ada:pw-1111\ncurl {url} -u bob@shop.test:pw-2222")
     project.write("sign-up.curl", f"curl {url} -d password=pw-3333")
     environments = [
-        project.write(f"e{index}.json", json.dumps({"name": name, "values": [{"key": "Schlüssel größe token", "value": f"pw-000{index}"}]}))
+        project.write(
+            f"e{index}.json",
+            json.dumps(
+                {"name": name, "values": [{"key": "Schlüssel größe token", "value": f"pw-000{index}"}]}
+            ),
+        )
         for index, name in enumerate(["Préprod", "本番"])
     ]
     project.run("import", "a.curl", "sign-up.curl", *environments, "--out", "out")
     names = {line.split("=")[0] for line in project.read("out/.env").split("\n") if "pw-" in line}
-    assert names == {"PASSWORD", "BOB_PASSWORD", "SIGN_UP_PASSWORD", "PREPROD_SCHLUSSEL_GROSSE_TOKEN", "ENV2_SCHLUSSEL_GROSSE_TOKEN"}
+    assert names == {
+        "PASSWORD",
+        "BOB_PASSWORD",
+        "SIGN_UP_PASSWORD",
+        "PREPROD_SCHLUSSEL_GROSSE_TOKEN",
+        "ENV2_SCHLUSSEL_GROSSE_TOKEN",
+    }

@@ -139,7 +139,9 @@ def test_a_member_that_describes_a_secret_is_none(project, server, name):
         response(json.dumps({"authorization": "Basic " + base64.b64encode(f"{SECRET}:".encode()).decode()})),
         response(json.dumps({"tokens": [SECRET]})),
         response(json.dumps({"token": SECRET}), 302, ["Location: /next"]),
-        response(gzip.compress(f"token={SECRET}".encode()), 302, ["Location: /next", "Content-Encoding: gzip"]),
+        response(
+            gzip.compress(f"token={SECRET}".encode()), 302, ["Location: /next", "Content-Encoding: gzip"]
+        ),
         response(f"db:\n  password: {SECRET}\nuser: ann\n"),
         response(f"A=1\nexport STRIPE_KEY={SECRET}\n"),
         response(f"bad password={SECRET} for ann"),
@@ -441,14 +443,16 @@ READ = 'read_text("s.txt")'
         "loop { let tokens = []; tokens.push(READ); break; }",
         'try { let token = ""; token += READ; throw 1; } catch {}',
         "fn make() { let user = #{ login: #{ password: READ } }; 1 } make();",
-        'fn make() { let user = #{}; user.password = READ; 1 } make();',
-        'eval(`{ let token = READ; }`);',
-        '{ let pin = READ; }',
+        "fn make() { let user = #{}; user.password = READ; 1 } make();",
+        "eval(`{ let token = READ; }`);",
+        "{ let pin = READ; }",
         'let fields = [#{ name: "password", value: READ }];',
     ],
 )
 def test_a_variable_is_a_secret_though_its_value_is_gone(project, script):
-    assert printed(project, script.replace("READ", READ), top='secrets = ["pin"]' * ("pin" in script)) == "***"
+    assert (
+        printed(project, script.replace("READ", READ), top='secrets = ["pin"]' * ("pin" in script)) == "***"
+    )
 
 
 @pytest.mark.parametrize(
@@ -466,7 +470,9 @@ def test_a_variable_is_a_secret_though_its_value_is_gone(project, script):
         'get(`${base_url}/a/${()}/b`).query("token", READ).send();',
     ],
 )
-@pytest.mark.parametrize("holder", ["let kept = ();\ntry {{ kept = {} }} catch {{}}", "try {{ let gone = {} }} catch {{}}"])
+@pytest.mark.parametrize(
+    "holder", ["let kept = ();\ntry {{ kept = {} }} catch {{}}", "try {{ let gone = {} }} catch {{}}"]
+)
 def test_a_request_that_is_never_sent_has_secrets_too(project, server, script, holder):
     assert printed(project, holder.format(script.replace("READ", READ))) == "***"
     assert server.seen == []
@@ -495,7 +501,9 @@ def test_a_value_that_is_only_expected_under_a_sensitive_name_is_masked(project,
 
 
 def test_what_a_function_makes_of_a_credential_stays_readable(project):
-    script = 'fn greet(password) { "Hello, Ann" } let password = "x"; assert_eq(greet(password), "Hello, Bob");'
+    script = (
+        'fn greet(password) { "Hello, Ann" } let password = "x"; assert_eq(greet(password), "Hello, Bob");'
+    )
     assert 'expected "Hello, Bob", got "Hello, Ann"' in project.fails(script)
 
 
@@ -528,7 +536,9 @@ def test_a_failed_status_has_no_line_for_a_body_that_is_empty(project, server):
 
 
 def test_a_passing_token_that_is_a_plain_word_is_a_piece_of_text(project):
-    script = 'for token in ["some words", "Zq81"] { print(token); } { let password = "hunter"; print(password); }'
+    script = (
+        'for token in ["some words", "Zq81"] { print(token); } { let password = "hunter"; print(password); }'
+    )
     assert project.passes(script) == ["some words", "***", "***"]
 
 
@@ -551,3 +561,9 @@ def test_what_a_description_calls_a_credential_is_one(project, server, request_,
     api = {"openapi": "3.0.3", "paths": paths, "components": {"securitySchemes": schemes}}
     script = f"let s = {READ}; {request_}.send();"
     assert printed(project, script, top='openapi = "api.json"', files={"api.json": json.dumps(api)}) == shown
+
+
+@pytest.mark.parametrize("sides", ['row, #{ file_key: "b/2.png" }', 'row.file_key, "b/2.png"'])
+def test_a_key_of_data_stays_readable_in_a_difference(project, sides):
+    script = f'let row = #{{ file_key: "a/1.png" }}; assert_eq({sides});'
+    assert 'expected "b/2.png", got "a/1.png"' in project.fails(script)
