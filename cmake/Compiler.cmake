@@ -25,6 +25,8 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release")
     check_pie_supported()
     set(CMAKE_POSITION_INDEPENDENT_CODE ON)
     add_compile_options(-fstack-protector-strong -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2)
+    # See value_read in src/lang/value/value.h.
+    add_compile_options(-fno-tree-slp-vectorize)
     if(NOT APPLE)
         add_compile_options(-fstack-clash-protection)
         add_link_options(LINKER:-z,relro LINKER:-z,now LINKER:-z,noexecstack LINKER:--as-needed)

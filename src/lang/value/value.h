@@ -138,9 +138,15 @@ static inline void value_replace(Heap *heap, Value *slot, Value value) {
     value_release(heap, old);
 }
 
+// Reads it a word at a time, as it was written. A processor stalls on one wide load from two recent stores, which is
+// also why the build turns off the vectorising that would join them again.
+static inline Value value_read(const Value *slot) {
+    return (Value){.header = slot->header, .integer = slot->integer};
+}
+
 // Moves the value out, leaving unit.
 static inline Value value_take(Value *slot) {
-    Value value = *slot;
+    Value value = value_read(slot);
     *slot = value_unit();
     return value;
 }

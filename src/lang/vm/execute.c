@@ -12,7 +12,7 @@
 ALWAYS_INLINE bool call_direct(Vm *vm, const Frame *frame, const Function *function, Value *arguments,
                                Value *result) {
     Frame callee = {.function = function, .home = frame->home};
-    Stack saved = vm->stack;
+    Stack saved = stack_save(vm);
     if (!frame_enter(vm, &callee))
         return false;
     for (uint32_t index = 0; index < function->parameter_count; index++)
@@ -169,7 +169,7 @@ LOAD_THIS:
     STORE(at->a, value_retain(*frame->self));
     NEXT;
 COPY:
-    STORE(at->a, value_retain(*value_inside(B)));
+    STORE(at->a, value_retain(value_read(value_inside(B))));
     NEXT;
 JOIN:
     if (UNLIKELY(B[1].type == TYPE_STRING)) {
@@ -409,12 +409,12 @@ METHOD: {
 RETURN:
     if (UNLIKELY(frame->mode != FRAME_PLAIN))
         goto return_from_scope;
-    *result = at->flags & FLAG_B_TEMPORARY ? value_take(B) : value_retain(*value_inside(B));
+    *result = at->flags & FLAG_B_TEMPORARY ? value_take(B) : value_retain(value_read(value_inside(B)));
     release_slots(heap, slots - frame->function->capture_count, slots + at->c);
     return true;
 return_from_scope:
     CHECK(judge_result(vm, frame));
-    *result = at->flags & FLAG_B_TEMPORARY ? value_take(B) : value_retain(*value_inside(B));
+    *result = at->flags & FLAG_B_TEMPORARY ? value_take(B) : value_retain(value_read(value_inside(B)));
     if (!frame_hand_over(vm, frame)) {
         error_locate(vm, frame);
         frame_release(vm, frame);

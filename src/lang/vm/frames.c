@@ -30,7 +30,7 @@ bool frame_make_room(Vm *vm, size_t size) {
 }
 
 bool frame_run(Vm *vm, Frame *frame, const Closure *closure, const Value *arguments, Value *result) {
-    Stack saved = vm->stack;
+    Stack saved = stack_save(vm);
     if (!frame_enter(vm, frame))
         return false;
     Value *slot = frame->slots;
@@ -42,7 +42,7 @@ bool frame_run(Vm *vm, Frame *frame, const Closure *closure, const Value *argume
             *slot++ = value_retain(*value++);
     }
     for (const Value *end = frame->slots + frame->function->parameter_count; slot < end;)
-        *slot++ = value_retain(*arguments++);
+        *slot++ = value_retain(value_read(arguments++));
     if (frame->spent)
         value_release(&vm->heap, value_take(frame->spent));
     bool ran = execute(vm, frame, result);

@@ -226,7 +226,12 @@ void frame_release(Vm *vm, const Frame *frame);
 // Goes on at the catch block for the error, if the frame has one.
 bool frame_recover(Vm *vm, Frame *frame);
 
-// Gives the frame its slots and makes it current. The caller saves `vm->stack` first, for frame_leave.
+// Member by member, for the reason that value_read gives.
+ALWAYS_INLINE Stack stack_save(const Vm *vm) {
+    return (Stack){vm->stack.top, vm->stack.end, vm->stack.next};
+}
+
+// Gives the frame its slots and makes it current. The caller takes stack_save first, for frame_leave.
 MUST_USE ALWAYS_INLINE bool frame_enter(Vm *vm, Frame *frame) {
     size_t size = (size_t)frame->function->capture_count + frame->function->slot_count;
     if (UNLIKELY(--vm->heap.fuel <= 0 || vm->depth > CALL_DEPTH_LIMIT ||
