@@ -4,6 +4,7 @@
 #include "lang/lang.h"
 #include "run/run.h"
 #include "system/machine.h"
+#include "system/stacks.h"
 
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -27,6 +28,7 @@ struct Pool {
     pthread_cond_t gate_opened;
     bool gate_is_open;
     bool cancelled;
+    Stacks stacks;
     size_t count;
     Worker workers[];
 };
@@ -92,7 +94,7 @@ static int worker_start(Pool *pool, size_t index) {
         return cause;
     Worker *worker = &pool->workers[index];
     worker->pool = pool;
-    cause = pthread_attr_setstacksize(&attributes, VM_THREAD_STACK_SIZE);
+    cause = stacks_assign(&pool->stacks, index, &attributes);
     if (cause == 0)
         cause = pthread_create(&worker->thread, &attributes, worker_main, worker);
     pthread_attr_destroy(&attributes);
@@ -112,6 +114,7 @@ static void join_from(Pool *pool, size_t first) {
 }
 
 static void pool_free(Pool *pool) {
+    stacks_free(&pool->stacks);
     pthread_cond_destroy(&pool->gate_opened);
     pthread_mutex_destroy(&pool->gate);
     free(pool);
@@ -135,9 +138,11 @@ Pool *pool_start(size_t worker_count, PoolJobs jobs, Buffer *error) {
     pool->gate = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     pool->gate_opened = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
     machine_prepare(worker_count, FILES_OF_RUN + worker_count * FILES_OF_WORKER);
+    int cause = stacks_reserve(&pool->stacks, worker_count, VM_THREAD_STACK_SIZE);
     // The leader comes last, since it sets to work at once.
     for (size_t index = worker_count; index-- > 0;) {
-        int cause = worker_start(pool, index);
+        if (cause == 0)
+            cause = worker_start(pool, index);
         if (cause == 0)
             continue;
         pool_cancel(pool, index + 1);
