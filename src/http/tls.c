@@ -7,30 +7,40 @@
 #include <openssl/ssl.h>
 #include <unistd.h>
 
-// OpenSSL 3.5 opens each handshake with two keys, a post-quantum one and a classical one, and making the
-// first is a sixth of the client's work. A server that has once passed it over is not sent it again. The
-// exchange is still offered, so the server can ask for it. Only the static binary does this: a system's
-// OpenSSL has its own list of groups, in openssl.cnf.
+// Only the static binary chooses how a handshake opens. A system's OpenSSL has the system's choices, in
+// openssl.cnf.
 #ifdef SNAG_STATIC
-enum { SPARES_KEY_SHARES = true };
+enum { TUNES_HANDSHAKES = true };
 #else
-enum { SPARES_KEY_SHARES = false };
+enum { TUNES_HANDSHAKES = false };
 #endif
 
+// OpenSSL's three, with the one first that browsers prefer. Its keys are derived by SHA-256, which processors
+// have instructions for.
+#define CIPHER_SUITES "TLS_AES_128_GCM_SHA256:TLS_AES_256_GCM_SHA384:TLS_CHACHA20_POLY1305_SHA256"
+
+// OpenSSL 3.5 opens with two keys, a post-quantum one and a classical one, and making the first is a sixth of
+// the client's work. A server that has once passed it over is not sent it again. The exchange is still
+// offered, so the server can ask for it.
 static bool spare_key_share(const Transfer *transfer, SSL_CTX *context) {
     const Hop *hop = &transfer->hop;
-    if (!SPARES_KEY_SHARES || route_has_secure_proxy(hop->route) ||
+    if (route_has_secure_proxy(hop->route) ||
         !http_shared_is_classical_server(transfer->client->shared, hop->url.authority))
         return true;
     // Without the `*` that it has in the default list, the group gets no key.
     return SSL_CTX_set1_groups_list(context, "X25519MLKEM768:DEFAULT");
 }
 
-// libcurl calls this for the connection to a proxy too.
-static CURLcode prepare_context(CURL *handle, void *context, void *roots) {
+static bool tune_handshake(CURL *handle, SSL_CTX *context) {
     char *transfer = NULL;
     curl_easy_getinfo(handle, CURLINFO_PRIVATE, &transfer);
-    bool is_prepared = roots_lend(roots, context) && spare_key_share((const Transfer *)transfer, context);
+    return SSL_CTX_set_ciphersuites(context, CIPHER_SUITES) &&
+           spare_key_share((const Transfer *)transfer, context);
+}
+
+// libcurl calls this for the connection to a proxy too.
+static CURLcode prepare_context(CURL *handle, void *context, void *roots) {
+    bool is_prepared = roots_lend(roots, context) && (!TUNES_HANDSHAKES || tune_handshake(handle, context));
     return is_prepared ? CURLE_OK : CURLE_OUT_OF_MEMORY;
 }
 
@@ -117,7 +127,7 @@ void tls_note_peer(Transfer *transfer) {
         return;
 
     SSL *connection = session->internals;
-    if (SPARES_KEY_SHARES && SSL_get_negotiated_group(connection) == NID_X25519)
+    if (TUNES_HANDSHAKES && SSL_get_negotiated_group(connection) == NID_X25519)
         http_shared_note_classical_server(transfer->client->shared, transfer->hop.url.authority);
 
     X509 *certificate = SSL_get0_peer_certificate(connection);
