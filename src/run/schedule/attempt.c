@@ -39,6 +39,7 @@ static bool attempt_open(Attempt *attempt, Secrets *secrets) {
 }
 
 static void attempt_close(Attempt *attempt) {
+    LIST_FREE(&attempt->marks);
     step_runner_free(&attempt->runner);
     session_destroy(attempt->runner.session);
 }

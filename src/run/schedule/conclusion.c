@@ -10,13 +10,13 @@ typedef struct {
 } ServiceLogs;
 
 void mark_service_logs(const SuiteState *suite, ServiceMarks *marks) {
-    marks->count = 0;
+    *marks = (ServiceMarks){0};
     for (; suite; suite = suite->parent) {
         for (size_t index = 0; index < suite->services.count && marks->count < HARNESS_LIMIT; index++) {
             Service *service = suite->services.items[index];
-            marks->items[marks->count].service = service;
-            marks->items[marks->count].mark = service_log_mark(service);
-            marks->count++;
+            ServiceMark mark = {service, service_log_mark(service)};
+            if (!LIST_PUSH(marks, mark))
+                return;
         }
     }
 }

@@ -7,13 +7,12 @@
 // A place in the log of each service that a suite's scripts can reach: its own and its ancestors', the
 // nearest suite first. Those past the limit have no mark, and their logs are not shown.
 typedef struct {
-    struct {
-        Service *service;
-        TranscriptMark mark;
-    } items[HARNESS_LIMIT];
-    size_t count;
-} ServiceMarks;
+    Service *service;
+    TranscriptMark mark;
+} ServiceMark;
+typedef LIST(ServiceMark) ServiceMarks;
 
+// The caller frees the list. If memory runs out, the rest get no mark either.
 void mark_service_logs(const SuiteState *suite, ServiceMarks *marks);
 
 // Fills in the outcome from the verdict of the steps, through session_conclude.

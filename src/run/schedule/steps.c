@@ -123,7 +123,8 @@ static StepResult result_of_vm(Vm *vm, bool ended_well) {
     return (StepResult){is_late ? STEP_TIMED_OUT : STEP_DONE};
 }
 
-static StepResult run_generated(StepRunner *runner, const LifecycleStep *step) {
+// Inlined, its large frame would cost every worker another page of stack.
+static NEVER_INLINE StepResult run_generated(StepRunner *runner, const LifecycleStep *step) {
     GeneratedTest test = {step->generated->generate, text_of(step->generated->operation), runner->seed};
     buffer_clear(&runner->reason);
     GeneratedEnd end = step->stage == STAGE_BODY

@@ -93,6 +93,7 @@ static bool run_before_all(Run *run, SuiteState *state, Buffer *error) {
     state->before_all_failed = status_is_red(verdict->status);
     if (state->before_all_failed)
         report_hook_failure(run, state, &runner, &marks, error);
+    LIST_FREE(&marks);
     step_runner_free(&runner);
     return !state->before_all_failed;
 }
@@ -148,6 +149,7 @@ static bool run_after_all(Run *run, SuiteState *state) {
     bool failed = status_is_red(runner.verdict.status);
     if (failed)
         report_hook_failure(run, state, &runner, &marks, NULL);
+    LIST_FREE(&marks);
     step_runner_free(&runner);
     session_destroy(state->session);
     state->session = NULL;
