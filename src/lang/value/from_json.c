@@ -103,7 +103,7 @@ static bool build(Builder *builder, JsonToken token, Value *result) {
 bool value_from_json(Heap *heap, Text source, Value *result, Buffer *error) {
     String *keys[KEY_CACHE_SIZE];
     size_t key_count = source.length < SHORT_TEXT ? SHORT_KEY_CACHE_SIZE : KEY_CACHE_SIZE;
-    memset((void *)keys, 0, key_count * sizeof *keys);
+    memset((void *)keys, 0, key_count * sizeof(String *));
     Builder builder = {.heap = heap, .keys = keys, .key_count = key_count};
     json_reader_start(&builder.reader, source);
     bool built = build(&builder, json_reader_next(&builder.reader), result) &&

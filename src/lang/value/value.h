@@ -138,8 +138,8 @@ static inline void value_replace(Heap *heap, Value *slot, Value value) {
     value_release(heap, old);
 }
 
-// Reads it a word at a time, as it was written. A processor stalls on one wide load from two recent stores, which is
-// also why the build turns off the vectorising that would join them again.
+// Reads it a word at a time, as it was written. A processor stalls on one wide load from two recent stores,
+// which is also why the build turns off the vectorising that would join them again.
 static inline Value value_read(const Value *slot) {
     return (Value){.header = slot->header, .integer = slot->integer};
 }
