@@ -118,7 +118,7 @@ typedef struct {
 } Reading;
 
 static bool skip_word(Reading *reading, Text word) {
-    if (!text_equals_ignoring_case(text_slice(text_of(reading->next), 0, word.length), word))
+    if (!text_starts_with_ignoring_case(text_of(reading->next), word))
         return false;
     reading->next += word.length;
     return true;

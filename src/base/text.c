@@ -25,6 +25,10 @@ bool text_starts_with(Text text, Text prefix) {
     return text_equals(text_slice(text, 0, prefix.length), prefix);
 }
 
+bool text_starts_with_ignoring_case(Text text, Text prefix) {
+    return text_equals_ignoring_case(text_slice(text, 0, prefix.length), prefix);
+}
+
 bool text_ends_with(Text text, Text suffix) {
     return text.length >= suffix.length &&
            text_equals(text_slice(text, text.length - suffix.length, text.length), suffix);

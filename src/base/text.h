@@ -33,6 +33,7 @@ int text_compare(Text left, Text right);
 // Folds ASCII letters only, whatever the locale.
 bool text_equals_ignoring_case(Text left, Text right);
 bool text_starts_with(Text text, Text prefix);
+bool text_starts_with_ignoring_case(Text text, Text prefix);
 bool text_ends_with(Text text, Text suffix);
 // The offset of the first match, or TEXT_NOT_FOUND.
 size_t text_find(Text text, Text needle);

@@ -184,8 +184,7 @@ static char take_declared_separator(RowReader *start) {
         line = text_slice(line, 1, line.length);
 
     Text opening = TEXT("sep=");
-    if (line.length <= opening.length ||
-        !text_equals_ignoring_case(text_slice(line, 0, opening.length), opening))
+    if (line.length <= opening.length || !text_starts_with_ignoring_case(line, opening))
         return '\0';
     char separator = line.bytes[opening.length];
     if (separator == '"' || !(ispunct((unsigned char)separator) || separator == '\t'))

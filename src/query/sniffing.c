@@ -3,15 +3,12 @@
 // How far into a document its own word on its charset may stand.
 enum { DECLARATION_REACH = 1024 };
 
-static bool begins_with(Text text, Text beginning) {
-    return text_equals_ignoring_case(text_slice(text, 0, beginning.length), beginning);
-}
-
 bool markup_looks_like_html(Text text, bool by_default) {
     text = text_trim(text);
-    if (begins_with(text, TEXT("<!doctype html")) || begins_with(text, TEXT("<html")))
+    if (text_starts_with_ignoring_case(text, TEXT("<!doctype html")) ||
+        text_starts_with_ignoring_case(text, TEXT("<html")))
         return true;
-    return by_default && !begins_with(text, TEXT("<?xml"));
+    return by_default && !text_starts_with_ignoring_case(text, TEXT("<?xml"));
 }
 
 // How many bytes at the start of the text are among `bytes`; or if not `are_among`, are none of them.
@@ -26,7 +23,7 @@ static size_t count_leading(Text text, const char *bytes, bool are_among) {
 // charset=x"`.
 static Text find_label(Text tag, Text key) {
     for (size_t start = 0; start < tag.length; start++) {
-        if (!begins_with(text_slice(tag, start, tag.length), key))
+        if (!text_starts_with_ignoring_case(text_slice(tag, start, tag.length), key))
             continue;
         Text rest = text_trim(text_slice(tag, start + key.length, tag.length));
         if (!text_starts_with(rest, TEXT("=")))
@@ -42,7 +39,8 @@ static Text label_of_meta(Text rest) {
         rest = text_slice(rest, text_find(rest, TEXT("<")), rest.length);
         size_t end = text_find(rest, text_starts_with(rest, TEXT("<!--")) ? TEXT("-->") : TEXT(">"));
         Text tag = text_slice(rest, 0, end);
-        Text label = begins_with(tag, TEXT("<meta")) ? find_label(tag, TEXT("charset")) : TEXT("");
+        Text label =
+            text_starts_with_ignoring_case(tag, TEXT("<meta")) ? find_label(tag, TEXT("charset")) : TEXT("");
         if (label.length > 0)
             return label;
         rest = text_slice(rest, end, rest.length);
@@ -66,5 +64,5 @@ Text markup_charset(Text body, Text of_content_type) {
                      ? find_label(text_slice(head, 0, text_find(head, TEXT("?>"))), TEXT("encoding"))
                      : label_of_meta(head);
     // Bytes that could be read this far are not UTF-16, whatever they say.
-    return begins_with(label, TEXT("utf-16")) ? TEXT("") : label;
+    return text_starts_with_ignoring_case(label, TEXT("utf-16")) ? TEXT("") : label;
 }

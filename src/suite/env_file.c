@@ -39,7 +39,7 @@ bool is_dotenv_path(const char *path) {
     if (text_equals_ignoring_case(extension, TEXT(".toml")))
         return false;
     return text_equals_ignoring_case(extension, TEXT(".env")) ||
-           text_equals_ignoring_case(text_slice(name, 0, strlen(".env.")), TEXT(".env."));
+           text_starts_with_ignoring_case(name, TEXT(".env."));
 }
 
 static bool keep_source(Arena *arena, Text source, Data *root, Position *where, Buffer *error) {

@@ -160,8 +160,8 @@ static bool equals_without_case_and_underscores(const char *name, const char *fo
 // `test`, `test_a`, `testLogin`, `TestLogin` or `test2`, but not `testimony`.
 static bool looks_like_test(const ScriptFunction *function) {
     const char *name = function->name;
-    return text_equals_ignoring_case(text_slice(text_of(name), 0, 4), TEXT("test")) &&
-           !islower((unsigned char)name[4]) && !function->only_gives_data;
+    return text_starts_with_ignoring_case(text_of(name), TEXT("test")) && !islower((unsigned char)name[4]) &&
+           !function->only_gives_data;
 }
 
 static void advise_on_lifecycle(Buffer *advice, const Owner *owner, size_t entry) {

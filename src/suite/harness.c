@@ -88,7 +88,7 @@ static bool read_ready_address(KeyReader *reader, const Key *key, const Data *va
         ready->kind = READY_HTTP;
         return true;
     }
-    if (!has_scheme(value->text, "tcp://"))
+    if (!text_starts_with_ignoring_case(value->text, TEXT("tcp://")))
         return key_fail(reader, value,
                         "`ready` must be a URL that begins with http:// or https://, a tcp:// address, "
                         "{ log = \"…\" } or { command = \"…\" }");

@@ -40,12 +40,9 @@ const KeyType key_hooks = {
 const KeyType key_teardown = {
     ONE_HOOK | ACCEPTS(DATA_ARRAY), HOOK_FORMS, read_hooks, &hook_keys, &one_teardown, NOT_EMPTY};
 
-bool has_scheme(Text text, const char *scheme) {
-    return text_equals_ignoring_case(text_slice(text, 0, strlen(scheme)), text_of(scheme));
-}
-
 bool has_http_scheme(Text text) {
-    return has_scheme(text, "http://") || has_scheme(text, "https://");
+    return text_starts_with_ignoring_case(text, TEXT("http://")) ||
+           text_starts_with_ignoring_case(text, TEXT("https://"));
 }
 
 bool check_finite(KeyReader *reader, const Data *value) {

@@ -12,8 +12,7 @@ extern const KeyType key_teardown;
 extern const KeyType key_variables;
 extern const KeyType key_http;
 
-// Whether the text begins with the scheme, such as "tcp://", in any letter case.
-bool has_scheme(Text text, const char *scheme);
+// Whether the text begins with http:// or https://, in any letter case.
 bool has_http_scheme(Text text);
 
 // Refuses `inf` and `nan`, at any depth.

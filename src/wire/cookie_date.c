@@ -65,7 +65,7 @@ static bool read_month(Text word, Date *date) {
     static const char *const names[] = {"jan", "feb", "mar", "apr", "may", "jun",
                                         "jul", "aug", "sep", "oct", "nov", "dec"};
     for (size_t month = 0; month < COUNT_OF(names); month++)
-        if (text_equals_ignoring_case(text_slice(word, 0, 3), text_of(names[month])))
+        if (text_starts_with_ignoring_case(word, text_of(names[month])))
             date->month = (int)month;
     return date->month != NOT_FOUND;
 }

@@ -123,10 +123,6 @@ static bool is_secure(const Url *url) {
     return url->secure || host_is_loopback(url->host);
 }
 
-static bool has_prefix(const Cookie *cookie, Text prefix) {
-    return text_equals_ignoring_case(text_slice(cookie->pair.name, 0, prefix.length), prefix);
-}
-
 // Why `url` may not set the cookie, or NULL.
 static const char *find_refusal(const Cookie *cookie, const Url *url) {
     if (cookie->pair.name.length + cookie->pair.value.length > COOKIE_SIZE_LIMIT)
@@ -139,9 +135,9 @@ static const char *find_refusal(const Cookie *cookie, const Url *url) {
     }
     if (cookie->secure && !is_secure(url))
         return "only https can set a Secure cookie";
-    if (has_prefix(cookie, TEXT("__Secure-")) && !cookie->secure)
+    if (text_starts_with_ignoring_case(cookie->pair.name, TEXT("__Secure-")) && !cookie->secure)
         return "a __Secure- cookie must be Secure";
-    if (has_prefix(cookie, TEXT("__Host-")) &&
+    if (text_starts_with_ignoring_case(cookie->pair.name, TEXT("__Host-")) &&
         (!cookie->secure || cookie->domain.length || !text_is(cookie->path, "/")))
         return "a __Host- cookie must be Secure, with Path=/ and no Domain";
     return NULL;

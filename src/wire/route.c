@@ -98,8 +98,7 @@ Route route_choose(const HttpSettings *settings, const Url *url) {
 }
 
 static bool proxy_starts_with(Route route, Text prefix) {
-    return route.proxy &&
-           text_equals_ignoring_case(text_slice(text_of(route.proxy), 0, prefix.length), prefix);
+    return route.proxy && text_starts_with_ignoring_case(text_of(route.proxy), prefix);
 }
 
 bool route_has_secure_proxy(Route route) {

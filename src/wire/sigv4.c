@@ -259,7 +259,7 @@ static bool are_plain_headers(Headers headers) {
         bool is_repeated = headers_find(headers, header->name) != header;
         bool is_odd = header->value.length == 0 || memchr(header->value.bytes, '\t', header->value.length);
         bool guides_signing = header_is(header, TEXT("host")) || header_is(header, TEXT("date")) ||
-                              text_equals_ignoring_case(text_slice(header->name, 0, 6), TEXT("x-amz-"));
+                              text_starts_with_ignoring_case(header->name, TEXT("x-amz-"));
         if (is_repeated || is_odd || guides_signing)
             return false;
     }

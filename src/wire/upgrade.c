@@ -11,8 +11,8 @@ enum { KEY_SIZE = 16 };
 
 Text url_with_http_scheme(Arena *arena, Text url) {
     Text trimmed = text_trim(url);
-    bool is_plain = text_equals_ignoring_case(text_slice(trimmed, 0, strlen("ws:")), TEXT("ws:"));
-    bool is_secure = text_equals_ignoring_case(text_slice(trimmed, 0, strlen("wss:")), TEXT("wss:"));
+    bool is_plain = text_starts_with_ignoring_case(trimmed, TEXT("ws:"));
+    bool is_secure = text_starts_with_ignoring_case(trimmed, TEXT("wss:"));
     if (!is_plain && !is_secure)
         return url;
     return ARENA_JOIN(arena, TEXT("http"), text_slice(trimmed, strlen("ws"), trimmed.length));

@@ -1,6 +1,7 @@
 // OpenAPI 3.2 describes a body that is a sequence by the `itemSchema` of each item, or by a `schema` of all
 // of them as an array. A stream may have been left at any point, so there only the items that came whole
 // count, and nothing is asked of the array.
+#include "base/utf8.h"
 #include "contract/openapi/conversion.h"
 #include "contract/openapi/media.h"
 #include "lang/value/array.h"
@@ -45,8 +46,7 @@ static bool add_item(Sequence *sequence, Value item) {
 
 // It stops at the first item that is no JSON, and is false then.
 static bool read_json_items(Sequence *sequence, Text rest, char separator) {
-    if (text_starts_with(rest, TEXT("\uFEFF")))
-        rest = text_slice(rest, strlen("\uFEFF"), rest.length);
+    rest = utf8_without_byte_order_mark(rest);
     for (Text piece; text_split(&rest, separator, &piece);) {
         if (text_trim(piece).length == 0)
             continue;

@@ -44,14 +44,6 @@ bool fault_begin(Validation *validation, const Visit *visit, const char *keyword
     return true;
 }
 
-// Whether the key would be misread in a path, or break its line.
-static bool needs_quotes(Text key) {
-    for (size_t index = 0; index < key.length; index++)
-        if (key.bytes[index] == '.' || (unsigned char)key.bytes[index] < ' ')
-            return true;
-    return key.length == 0;
-}
-
 static void add_path(Buffer *out, const Visit *visit) {
     while (visit->in_place)
         visit = visit->outer;
@@ -63,10 +55,8 @@ static void add_path(Buffer *out, const Visit *visit) {
 
     if (!visit->key)
         buffer_add_integer(out, visit->index);
-    else if (needs_quotes(string_text(visit->key)))
-        buffer_add_quoted(out, string_text(visit->key));
     else
-        buffer_add(out, string_text(visit->key));
+        buffer_add_path_key(out, string_text(visit->key));
 }
 
 static Text take_text(Arena *arena, Buffer *buffer) {

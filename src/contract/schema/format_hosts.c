@@ -68,8 +68,8 @@ static size_t label_length(Text label, bool international) {
         if (!is_letter_digit_or(label.bytes[index], "-"))
             return 0;
 
-    bool is_encoded = label.length > 4 && label.bytes[2] == '-' &&
-                      text_equals_ignoring_case(text_slice(label, 0, 4), TEXT("xn--"));
+    bool is_encoded =
+        label.length > 4 && label.bytes[2] == '-' && text_starts_with_ignoring_case(label, TEXT("xn--"));
     if (!is_encoded)
         return label.length;
     // This bit is the lower case of a letter, and digits and `-` have it already.
@@ -149,7 +149,7 @@ static bool is_domain(Text text, bool international) {
     if (!text_starts_with(text, TEXT("[")) || !text_ends_with(text, TEXT("]")))
         return is_name(text, international);
     Text address = text_slice(text, 1, text.length - 1);
-    if (text_equals_ignoring_case(text_slice(address, 0, 5), TEXT("IPv6:")))
+    if (text_starts_with_ignoring_case(address, TEXT("IPv6:")))
         return format_is_ipv6(text_slice(address, 5, address.length));
     return format_is_ipv4(address);
 }

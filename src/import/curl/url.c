@@ -82,7 +82,7 @@ Template curl_transfer_url(CurlTransfer *transfer, const CurlArgument *argument,
     template_add_template(arena, &url, written);
 
     Text first = url.count > 0 && !url.pieces[0].is_code ? url.pieces[0].text : TEXT("http");
-    if (!text_equals_ignoring_case(text_slice(first, 0, strlen("http")), TEXT("http")))
+    if (!text_starts_with_ignoring_case(first, TEXT("http")))
         curl_refuse(transfer, argument, "snag speaks only http and https");
     if (transfer->last[CURL_PATH_AS_IS] && has_dot_segment(url))
         curl_refuse(transfer, transfer->last[CURL_PATH_AS_IS], "snag resolves the `.` and `..` of a path");

@@ -38,9 +38,9 @@ static size_t rewrite_property(Rewriter *rewriter, Text rest) {
     size_t end = strcspn(rest.bytes, "}");
     Text name = text_slice(rest, strlen("\\p{"), end);
     for (size_t index = 0; index < COUNT_OF(prefixes); index++) {
-        size_t length = strlen(prefixes[index]);
-        if (text_equals_ignoring_case(text_slice(name, 0, length), text_of(prefixes[index])))
-            name = text_slice(name, length, name.length);
+        Text prefix = text_of(prefixes[index]);
+        if (text_starts_with_ignoring_case(name, prefix))
+            name = text_slice(name, prefix.length, name.length);
     }
     keep(rewriter, rest, strlen("\\p{"));
     buffer_add(&rewriter->text, unicode_category_short_name(name));

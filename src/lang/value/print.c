@@ -64,6 +64,21 @@ void buffer_add_quoted(Buffer *out, Text text) {
     add_quoted(NULL, text, out);
 }
 
+// Whether the key would be misread in a path, or break its line.
+static bool needs_quotes(Text key) {
+    for (size_t index = 0; index < key.length; index++)
+        if (key.bytes[index] == '.' || (unsigned char)key.bytes[index] < ' ')
+            return true;
+    return key.length == 0;
+}
+
+void buffer_add_path_key(Buffer *out, Text key) {
+    if (needs_quotes(key))
+        buffer_add_quoted(out, key);
+    else
+        buffer_add(out, key);
+}
+
 static bool print_blob(Heap *heap, Text bytes, Buffer *out) {
     buffer_add_byte(out, '[');
     for (size_t offset = 0; offset < bytes.length && !out->failed; offset++) {

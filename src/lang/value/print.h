@@ -9,3 +9,5 @@ MUST_USE bool value_display(Heap *heap, Value value, Buffer *out);
 MUST_USE bool value_debug(Heap *heap, Value value, Buffer *out);
 // Quoted and escaped, as `debug` shows a string.
 void buffer_add_quoted(Buffer *out, Text text);
+// One key of a dotted path, as messages show it: quoted only where it must be.
+void buffer_add_path_key(Buffer *out, Text key);

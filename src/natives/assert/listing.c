@@ -10,14 +10,6 @@ enum { LISTED_DIFFERENCES = 100 };
 
 #define LINE_START "\n  "
 
-// Whether the key would be misread in a path, or break its line.
-static bool needs_quotes(Text key) {
-    for (size_t index = 0; index < key.length; index++)
-        if (key.bytes[index] == '.' || (unsigned char)key.bytes[index] < ' ')
-            return true;
-    return key.length == 0;
-}
-
 static void add_path(Buffer *out, const Path *path) {
     if (path->parent) {
         add_path(out, path->parent);
@@ -25,10 +17,8 @@ static void add_path(Buffer *out, const Path *path) {
     }
     if (!path->key)
         buffer_add_integer(out, path->index);
-    else if (needs_quotes(string_text(path->key)))
-        buffer_add_quoted(out, string_text(path->key));
     else
-        buffer_add(out, string_text(path->key));
+        buffer_add_path_key(out, string_text(path->key));
 }
 
 Buffer *difference_start(Comparison *comparison, const Path *path) {
