@@ -13,6 +13,8 @@ from support.restrictions import obey_permissions
 
 WAIT = "exec sleep 600"
 UP = '{ log = "^up$" }'
+# For a shell with a trap. The child says "up" itself: one that is still being forked would miss the SIGTERM.
+UP_UNTIL_STOPPED = f"sh -c 'echo up; {WAIT}' & wait"
 FILES = f"exec {sys.executable} -m http.server -b 127.0.0.1 -d {{temp}}"
 
 
@@ -27,8 +29,8 @@ def service(name, command, ready=None, more=""):
 def noting(name, before=""):
     """A service that notes in `events` when it starts, is up and stops."""
     stop = f"trap 'sleep 0.05; echo stop {name} >> events; exit' TERM"
-    start = f"echo start {name} >> events; {before}sleep 0.05; echo up {name} >> events; echo up"
-    return service(name, f"{stop}; {start}; sleep 600 & wait", UP)
+    start = f"echo start {name} >> events; {before}sleep 0.05; echo up {name} >> events"
+    return service(name, f"{stop}; {start}; {UP_UNTIL_STOPPED}", UP)
 
 
 @pytest.fixture
@@ -176,12 +178,19 @@ def test_log_lines_name_their_service_and_stay_masked(project):
 
 @pytest.mark.slow
 def test_stop_timeout_is_the_time_before_sigkill(project):
-    slow = "trap 'sleep 2; touch finished; exit' TERM; echo up; sleep 600 & wait"
+    slow = f"trap 'sleep 2; touch finished; exit' TERM; {UP_UNTIL_STOPPED}"
     project.suite(service("db", slow, UP, 'stop_timeout = "50ms"'), t="")
     project.run()
     assert not (project.dir / "finished").exists()
 
     project.suite(service("db", slow, UP, 'stop_timeout = "1m"'), t="")
+    project.run()
+    assert (project.dir / "finished").exists()
+
+
+def test_cleanup_that_outlives_the_command_is_waited_for_and_gets_no_signal(project):
+    leaving = f"trap '(sleep 0.2; touch finished) & exit' TERM; {UP_UNTIL_STOPPED}"
+    project.suite(service("db", leaving, UP, 'stop_timeout = "30s"'), t="")
     project.run()
     assert (project.dir / "finished").exists()
 
