@@ -5,7 +5,7 @@
 
 #include "base/utf8.h"
 #include "lang/value/array.h"
-#include "lang/value/string.h"
+#include "lang/value/gaps.h"
 
 #include <stdlib.h>
 
@@ -185,37 +185,36 @@ static bool fail_to_match(const Regex *regex, Heap *heap, int code, Buffer *erro
     return explain(error, "gave up on the regular expression", regex_expression(regex), code);
 }
 
-static bool collect_groups(Heap *heap, pcre2_match_data *groups, Text subject, Value *result) {
+static bool collect_groups(Heap *heap, pcre2_match_data *groups, Value subject, Value *result) {
     uint32_t count = pcre2_get_ovector_count(groups);
     const PCRE2_SIZE *bounds = pcre2_get_ovector_pointer(groups);
     if (!array_new(heap, count, result))
         return false;
     for (uint32_t index = 0; index < count; index++, bounds += 2) {
         Value group = value_unit();
-        if (bounds[0] != PCRE2_UNSET && !string_new(heap, text_slice(subject, bounds[0], bounds[1]), &group))
-            return false;
+        if (bounds[0] != PCRE2_UNSET) {
+            if (!string_new(heap, text_slice(value_text(subject), bounds[0], bounds[1]), &group))
+                return false;
+            string_inherit_gaps(group.string, subject, bounds[0]);
+        }
         if (!array_push(heap, result->array, group))
             return false;
     }
     return true;
 }
 
-// On a match, `captured` becomes the array of groups, unless it is NULL.
-static bool search(const Regex *regex, Heap *heap, Text subject, bool *found, Value *captured,
-                   Buffer *error) {
+// The result is the caller's to free, and says where the groups lie if `found`. NULL on failure.
+static pcre2_match_data *search(const Regex *regex, Heap *heap, Text subject, bool *found, Buffer *error) {
     if (!heap_charge(heap, 1 + subject.length / 16))
-        return false;
+        return NULL;
     pcre2_match_data *groups = pcre2_match_data_create_from_pattern(regex->code, NULL);
     int result = groups ? run_bounded(heap, regex->code, subject, groups) : PCRE2_ERROR_NOMEMORY;
     *found = result >= 0;
-
-    bool searched = true;
-    if (*found && captured)
-        searched = collect_groups(heap, groups, subject, captured);
-    else if (!*found && result != PCRE2_ERROR_NOMATCH)
-        searched = fail_to_match(regex, heap, result, error);
+    if (*found || result == PCRE2_ERROR_NOMATCH)
+        return groups;
+    fail_to_match(regex, heap, result, error);
     pcre2_match_data_free(groups);
-    return searched;
+    return NULL;
 }
 
 // False if that gave no answer.
@@ -235,21 +234,28 @@ static bool search_quickly(const Regex *regex, Text subject, bool *found) {
 bool regex_matches(const Regex *regex, Heap *heap, Text subject, bool *found, Buffer *error) {
     if (search_quickly(regex, subject, found))
         return heap_charge(heap, 4 + subject.length);
-    return search(regex, heap, subject, found, NULL, error);
+    pcre2_match_data *groups = search(regex, heap, subject, found, error);
+    bool searched = groups != NULL;
+    pcre2_match_data_free(groups);
+    return searched;
 }
 
-bool regex_captures(const Regex *regex, Heap *heap, Text subject, Value *groups, Buffer *error) {
-    bool found;
-    return search(regex, heap, subject, &found, groups, error);
+bool regex_captures(const Regex *regex, Heap *heap, Value subject, Value *captured, Buffer *error) {
+    bool found = false;
+    pcre2_match_data *groups = search(regex, heap, value_text(subject), &found, error);
+    bool searched = groups && (!found || collect_groups(heap, groups, subject, captured));
+    pcre2_match_data_free(groups);
+    return searched;
 }
 
-static bool collect_matches(const Regex *regex, Heap *heap, Text subject, pcre2_match_data *groups,
+static bool collect_matches(const Regex *regex, Heap *heap, Value subject, pcre2_match_data *groups,
                             pcre2_match_context *context, Array *all, Buffer *error) {
+    Text text = value_text(subject);
     size_t offset = 0;
     uint32_t options = PCRE2_NO_UTF_CHECK;
     for (;;) {
-        int result = pcre2_match(regex->code, (PCRE2_SPTR)subject.bytes, subject.length, offset, options,
-                                 groups, context);
+        int result =
+            pcre2_match(regex->code, (PCRE2_SPTR)text.bytes, text.length, offset, options, groups, context);
         if (result < 0)
             return result == PCRE2_ERROR_NOMATCH || fail_to_match(regex, heap, result, error);
         if (!array_push(heap, all, value_unit()) ||
@@ -265,11 +271,11 @@ static bool collect_matches(const Regex *regex, Heap *heap, Text subject, pcre2_
     }
 }
 
-bool regex_captures_all(const Regex *regex, Heap *heap, Text subject, Value *all, Buffer *error) {
-    if (!heap_charge(heap, 1 + subject.length / 16) || !array_new(heap, 0, all))
+bool regex_captures_all(const Regex *regex, Heap *heap, Value subject, Value *all, Buffer *error) {
+    if (!heap_charge(heap, 1 + value_text(subject).length / 16) || !array_new(heap, 0, all))
         return false;
     Progress progress;
-    pcre2_match_context *context = bounded_context(&progress, heap, subject);
+    pcre2_match_context *context = bounded_context(&progress, heap, value_text(subject));
     pcre2_match_data *groups = pcre2_match_data_create_from_pattern(regex->code, NULL);
     bool collected = context && groups
                          ? collect_matches(regex, heap, subject, groups, context, all->array, error)

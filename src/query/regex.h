@@ -24,10 +24,10 @@ Text regex_expression(const Regex *regex);
 // Whether the expression matches anywhere in `subject`, which must be well-formed UTF-8. A search that hits
 // a limit fails, and never counts as "no match".
 MUST_USE bool regex_matches(const Regex *regex, Heap *heap, Text subject, bool *found, Buffer *error);
-// The same search. `groups` becomes an array of the first match and then its groups, or stays unit.
-MUST_USE bool regex_captures(const Regex *regex, Heap *heap, Text subject, Value *groups, Buffer *error);
+// The same search in a string. `captured` becomes an array of the first match and its groups, or stays unit.
+MUST_USE bool regex_captures(const Regex *regex, Heap *heap, Value subject, Value *captured, Buffer *error);
 // `all` becomes an array with such an array for each match, from left to right.
-MUST_USE bool regex_captures_all(const Regex *regex, Heap *heap, Text subject, Value *all, Buffer *error);
+MUST_USE bool regex_captures_all(const Regex *regex, Heap *heap, Value subject, Value *all, Buffer *error);
 // Adds the subject with each match replaced. In `replacement`, `$1` and `${name}` are groups and `$$` is `$`.
 MUST_USE bool regex_replace(const Regex *regex, Heap *heap, Text subject, Text replacement, Buffer *out,
                             Buffer *error);

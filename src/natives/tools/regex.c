@@ -65,14 +65,14 @@ static bool test_text(Call *call) {
 
 static bool capture_groups(Call *call) {
     Buffer error = heap_buffer(call->heap);
-    Text subject = value_text(call->arguments[0]);
+    Value subject = call->arguments[0];
     const Regex *regex = find_or_compile(call, value_text(call->arguments[1]), &error);
     return conclude(call, regex && regex_captures(regex, call->heap, subject, &call->result, &error), &error);
 }
 
 static bool capture_all(Call *call) {
     Buffer error = heap_buffer(call->heap);
-    Text subject = value_text(call->arguments[0]);
+    Value subject = call->arguments[0];
     const Regex *regex = find_or_compile(call, value_text(call->arguments[1]), &error);
     return conclude(call, regex && regex_captures_all(regex, call->heap, subject, &call->result, &error),
                     &error);

@@ -303,6 +303,8 @@ def test_a_header_can_be_asserted_to_be_absent(project):
         ('base_url + `/users/${id}/a`.split("/").join("/")', "/users/()/a"),
         ('base_url + path(id).split(2).join("")', "/users/()"),
         ("base_url + url_decode(path(id))", "/users/()"),
+        ('base_url + captures("v1" + path(id), "^v1(.*)")[1]', "/users/()"),
+        ('base_url + captures_all(`/a /users/${id}/b`, "[^ ]+")[1][0]', "/users/()/b"),
         ('base_url + replace_regex("/users/:id", ":[a-z]+", `${id}`)', "/users/()"),
         ('base_url + replace_regex("/users/:id/a", "/([a-z]+)/:id/", `/$1/${id}/`)', "/users/()/a"),
         ('base_url + replace_regex(`/:v/${id}/a`, ":v", "long")', "/long/()/a"),
