@@ -3,7 +3,7 @@
 //
 // Searching a large body costs about as much as parsing it, and is wasted on a test that passes and shows
 // nothing. So such a response is only kept from being freed, and is searched if something must be masked, or
-// when too many have piled up.
+// when too many have piled up. A file that a script reads is treated the same way.
 #include "http/client.h"
 #include "secrets/learning.h"
 #include "session/state.h"
@@ -103,4 +103,13 @@ bool session_note_response(Session *session, Value owner, Message message, int s
         return true;
     return (session_read_unread_bodies(session) || heap_fail(heap, FAULT_MEMORY)) &&
            session_reserve_for_secrets(session) && heap_poll(heap);
+}
+
+bool session_note_file(Session *session, Value content) {
+    Message message = {.body = value_text(content)};
+    if (message.body.length > SMALL_BODY_LIMIT)
+        return session_note_response(session, content, message, 0);
+    if (!secrets_learn_body(session->options.secrets, &message, 0))
+        return heap_fail(vm_heap(session->vm), FAULT_MEMORY);
+    return session_reserve_for_secrets(session);
 }

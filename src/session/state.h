@@ -109,6 +109,8 @@ struct HttpClient *session_client(Session *session);
 const Exchange *session_latest_exchange(const Session *session);
 // For the `owner` of a response that a script is given. It sees to the secrets in the body.
 MUST_USE bool session_note_response(Session *session, Value owner, Message message, int status);
+// Sees to the secrets in a string or blob that a script has read from a file, as to those in a body.
+MUST_USE bool session_note_file(Session *session, Value content);
 // Gives up an entry of the log that a response held.
 void session_release_exchange(Session *session, LogEntry *entry);
 // Says that a response has grown by `size` bytes, which an unread body may be keeping alive.
@@ -132,7 +134,7 @@ const Url *session_find_service(Session *session);
 MUST_USE bool call_mark_secret(Call *call, Text value);
 // Marks `value` as secret unless `not_secret` exempts it or its `name`.
 MUST_USE bool call_infer_secret(Call *call, Text name, Text value);
-// Learns from a piece of a response that no Response holds, such as an event.
+// Learns from text that is no part of a logged exchange, such as an event.
 MUST_USE bool call_learn_secrets(Call *call, Text text);
 // Learns from all of it, and logs it. False with the heap's fault set.
 MUST_USE bool session_note_activity(Session *session, const Activity *activity);

@@ -26,8 +26,11 @@ static bool read_variable(Call *call) {
 
     if (!string_new_repaired(call->heap, text_of(value), &call->result))
         return false;
-    return !name_is_sensitive(name, NAME_OF_SETTING) ||
-           call_infer_secret(call, name, value_text(call->result));
+    // Under any name, it may be a URL with a password, or JSON with a key.
+    Text text = value_text(call->result);
+    if (!call_learn_secrets(call, text))
+        return false;
+    return !name_is_sensitive(name, NAME_OF_SETTING) || call_infer_secret(call, name, text);
 }
 
 static bool mark_for_call(void *call, Text text) {
@@ -72,13 +75,15 @@ static bool read_beside_script(Call *call, bool as_text, Buffer *content) {
 static bool read_text(Call *call) {
     Buffer *content = call_buffer(call);
     return read_beside_script(call, true, content) &&
-           string_new(call->heap, utf8_without_byte_order_mark(buffer_text(content)), &call->result);
+           string_new(call->heap, utf8_without_byte_order_mark(buffer_text(content)), &call->result) &&
+           session_note_file(call_session(call), call->result);
 }
 
 static bool read_bytes(Call *call) {
     Buffer *content = call_buffer(call);
     return read_beside_script(call, false, content) &&
-           blob_new(call->heap, buffer_text(content), &call->result);
+           blob_new(call->heap, buffer_text(content), &call->result) &&
+           session_note_file(call_session(call), call->result);
 }
 
 static bool fill_randomly(Call *call, void *bytes, int count) {

@@ -481,23 +481,45 @@ def test_a_request_that_is_never_sent_has_secrets_too(project, server, script, h
 @pytest.mark.parametrize(
     ("assertion", "value"),
     [
-        ("assert_eq(#{ password: 1 }, parse_json(read_text(`e.json`)))", SECRET),
-        ("assert_eq(#{ password: 1 }, parse_json(read_text(`e.json`)))", "hunter"),
-        ("assert_eq(#{}, parse_json(read_text(`e.json`)))", SECRET),
-        ("assert_eq(#{}, parse_json(read_text(`e.json`)))", [{"code": SECRET}]),
+        ("assert_eq(#{ password: 1 }, parse_json(UNSEARCHED))", SECRET),
+        ("assert_eq(#{ password: 1 }, parse_json(UNSEARCHED))", "hunter"),
+        ("assert_eq(#{}, parse_json(UNSEARCHED))", SECRET),
+        ("assert_eq(#{}, parse_json(UNSEARCHED))", [{"code": SECRET}]),
         ('assert_eq(1, #{ "x-api-key": "VALUE" }.len() + 1)', SECRET),
-        ("assert_eq(#{ password: 1 }, parse_json(read_text(`e.json`)))", 482913),
+        ("assert_eq(#{ password: 1 }, parse_json(UNSEARCHED))", 482913),
         ('assert_eq(#{}.password ?? "", "a"); let b = #{ password: "VALUE" }', SECRET),
         ('let user = parse_json(`{"password": ""}`);\nassert_eq(user.password, "VALUE")', SECRET),
         ('assert_eq(#{ auth: #{ code: secret("other-1") } },\n#{ auth: #{ code: "VALUE" } })', SECRET),
     ],
 )
 def test_a_value_that_is_only_expected_under_a_sensitive_name_is_masked(project, assertion, value):
-    files = {"e.json": json.dumps({"password": value})}
-    project.suite("", files, t=assertion.replace("VALUE", str(value)) + ";")
+    files = {"e.txt": base64.b64encode(json.dumps({"password": value}).encode())}
+    script = assertion.replace("UNSEARCHED", 'base64_decode(read_text("e.txt")).as_string()').replace("VALUE", str(value))
+    project.suite("", files, t=script + ";")
     report = project.run("-f", "json", code=1)
     assert "assertion failed" in report
     assert (SECRET if isinstance(value, list) else str(value)) not in report
+
+
+@pytest.mark.parametrize("padding", [0, 100_000], ids=["small", "large"])
+@pytest.mark.parametrize(
+    ("content", "reading"),
+    [
+        ('{"db": {"password": "VALUE"}}', 'parse_json(read_text("f")).db.password'),
+        ('{"db": {"password": "VALUE"}}', 'parse_json(read_bytes("f").as_string()).db.password'),
+        ("API_TOKEN=VALUE\n", 'read_text("f").split()[0].split("=")[1]'),
+        ("<login><password>VALUE</password></login>", 'xpath(read_text("f"), "/login/*")[0]'),
+    ],
+)
+def test_a_file_that_a_script_reads_is_searched_as_a_body_is(project, content, reading, padding):
+    files = {"f": content.replace("VALUE", SECRET) + " " * padding}
+    assert project.passes(f"fn show() {{ print(`got ${{{reading}}}`); }} show();", files=files) == ["got ***"]
+
+
+@pytest.mark.parametrize("value", [json.dumps({"api_key": SECRET}), f"postgres://app:{SECRET}@db.test/shop"])
+def test_an_environment_variable_with_an_ordinary_name_may_hold_a_secret(project, value):
+    project.env["SHOP_SETTINGS"] = value
+    assert printed(project, 'env("SHOP_SETTINGS").len();') == "***"
 
 
 def test_what_a_function_makes_of_a_credential_stays_readable(project):
