@@ -24,6 +24,7 @@ bool reply_keep_as_hop(Transfer *transfer, Text url, Text target) {
         .target = arena_text(arena, target),
         .headers = {arena_copy(arena, transfer->headers.items, count, sizeof(Header)), count},
         .body = arena_text(arena, buffer_text(&transfer->reply.redirect_body)),
+        .is_cut = transfer->reply.body_bytes > transfer->reply.redirect_body.length,
     };
     if (arena->failed || transfer->reply.redirect_body.failed || !LIST_PUSH(&transfer->hops, hop))
         return transfer_fail_memory(transfer);

@@ -3,7 +3,6 @@
 #include "secrets/assignments.h"
 #include "secrets/escapes.h"
 #include "secrets/names.h"
-#include "wire/coding.h"
 #include "wire/message.h"
 
 typedef struct {
@@ -121,26 +120,13 @@ bool secrets_learn_body(Secrets *secrets, const Message *message, int status) {
     return learnt;
 }
 
-static bool keep_decoded(void *decoded, Text piece) {
-    enum { MOST_DECODED = 1 << 20 };
-    buffer_add(decoded, piece);
-    return ((Buffer *)decoded)->length < MOST_DECODED;
-}
-
-// A body that cannot be decoded does not stop a redirect, so it is searched as far as it can be read.
 static bool learn_redirect(Secrets *secrets, const Redirect *hop) {
-    Message message = {hop->headers, hop->body};
-    Buffer decoded = {0};
-    Buffer error = {0};
-    BodyDecoder *decoder = NULL;
-    if (hop->body.length > 0 && body_decoder_create(hop->headers, keep_decoded, &decoded, &decoder, &error) &&
-        decoder && (body_decoder_feed(decoder, hop->body, &error) || decoded.length > 0))
-        message.body = buffer_text(&decoded);
-    bool learnt = !decoded.failed && secrets_learn_headers(secrets, hop->headers) &&
+    Message message = {hop->headers};
+    Buffer storage = {0};
+    redirect_decode_body(hop, &storage, &message.body);
+    bool learnt = !storage.failed && secrets_learn_headers(secrets, hop->headers) &&
                   secrets_learn_body(secrets, &message, hop->status);
-    body_decoder_destroy(decoder);
-    buffer_free(&decoded);
-    buffer_free(&error);
+    buffer_free(&storage);
     return learnt;
 }
 

@@ -17,8 +17,13 @@ typedef struct {
     Text url;        // that answered with the status
     Text target;     // the whole URL that it pointed at
     Headers headers; // of that response; names are in lower case
-    Text body;       // its start as it came, perhaps compressed, to be searched for secrets
+    Text body;       // its start as it came, perhaps compressed
+    bool is_cut;     // there was more of it
 } Redirect;
+
+// A body that cannot be decoded does not stop a redirect, so `body` is as much as can be read. It may point
+// into `storage`, which fails if memory runs out. Returns whether that is all of it.
+bool redirect_decode_body(const Redirect *redirect, Buffer *storage, Text *body);
 
 // As it happened, secrets and all. It never leaves its worker. A request and its redirects are one exchange.
 typedef struct {

@@ -135,6 +135,18 @@ static Leg last_leg(const Exchange *exchange, Leg leg) {
     return leg;
 }
 
+static ReceivedResponse followed_response(Arena *arena, const Redirect *hop, Text method) {
+    Buffer storage = {0};
+    Text body;
+    bool is_whole = redirect_decode_body(hop, &storage, &body);
+    ReceivedResponse response = {hop->status, {hop->headers}, .has_body = !text_is(method, "HEAD")};
+    if (is_whole)
+        response.message.body = arena_text(arena, body);
+    arena->failed |= storage.failed;
+    buffer_free(&storage);
+    return response;
+}
+
 static void inspect_exchange(Inspection *inspection, const Contract *contract, const Url *service,
                              const Exchange *exchange) {
     Leg leg = {exchange->method, exchange->url, exchange->url_parts, &exchange->request};
@@ -143,7 +155,7 @@ static void inspect_exchange(Inspection *inspection, const Contract *contract, c
         bool is_challenge = hop->status / 100 != 3;
         if (is_challenge)
             continue;
-        leg.response = (ReceivedResponse){hop->status, {hop->headers}};
+        leg.response = followed_response(&inspection->arena, hop, leg.method);
         inspect_leg(inspection, contract, service, &leg);
         if (redirect_turns_into_get(hop->status, leg.method))
             leg = (Leg){TEXT("GET")};

@@ -302,10 +302,28 @@ def test_yaml_is_read_by_its_core_schema_with_merge_keys(project):
         ("default", "[]", []),
     ],
 )
-def test_a_redirect_that_is_not_followed_is_held_to_the_body_described_for_it(project, key, body, expected):
+@pytest.mark.parametrize("follows", ["true", "false"])
+def test_a_redirect_is_held_to_the_body_described_for_it(project, key, body, expected, follows):
+    project.server.replies["/y"] = response(status=404)
     reply = response(body, 302, [JSON_TYPE, "Location: /y"])
-    script = 'get("/x").config(#{ follow_redirects: false }).send();'
+    script = f'get("/x").config(#{{ follow_redirects: {follows} }}).send();'
     assert kinds(project, {key: json_content(INTEGER)}, reply, script) == expected
+
+
+@pytest.mark.parametrize(
+    ("body", "coding", "expected"),
+    [
+        (gzip.compress(b"1"), "gzip", []),
+        (gzip.compress(b"[]"), "gzip", ["the body of the 302 response: expected an integer, got an array"]),
+        (gzip.compress(b"[1, 2, 3]")[:-12], "gzip", []),
+        (b" " * 70_000 + b"1", "identity", []),
+    ],
+    ids=["fits", "does not fit", "broken off", "longer than what is kept"],
+)
+def test_a_followed_redirect_is_decoded_and_never_judged_by_a_part(project, body, coding, expected):
+    project.server.replies["/y"] = response(status=404)
+    reply = response(body, 302, [JSON_TYPE, f"Content-Encoding: {coding}", "Location: /y"])
+    assert [message for _, _, message in found(project, {"302": json_content(INTEGER)}, reply)] == expected
 
 
 ITEM = {"type": "object", "required": ["id"], "properties": {"id": INTEGER}}
