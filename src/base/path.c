@@ -20,6 +20,12 @@ Text path_stem(Text path) {
     return name;
 }
 
+Text path_without_last_slashes(Text path) {
+    while (text_ends_with(path, TEXT("/")))
+        path.length--;
+    return path;
+}
+
 void buffer_add_path(Buffer *buffer, Text directory, Text path) {
     size_t start = buffer->length;
     buffer_add(buffer, text_starts_with(path, TEXT("/")) ? TEXT("/") : directory);

@@ -1,6 +1,7 @@
 #include "system/temp_folder.h"
 
 #include "base/file.h"
+#include "base/path.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -30,9 +31,7 @@ static const char *choose_parent(void) {
 }
 
 bool temp_folder_create(TempFolder *folder, Buffer *error) {
-    Text parent = text_of(choose_parent());
-    while (text_ends_with(parent, TEXT("/")))
-        parent.length--;
+    Text parent = path_without_last_slashes(text_of(choose_parent()));
 
     (void)snprintf(folder->path, sizeof folder->path, "%.*s" NAME_TEMPLATE, TEXT_ARGUMENTS(parent));
     if (mkdtemp(folder->path))

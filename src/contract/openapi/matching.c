@@ -1,5 +1,6 @@
 #include "contract/openapi/matching.h"
 
+#include "base/path.h"
 #include "contract/openapi/fields.h"
 #include "contract/openapi/router.h"
 
@@ -51,9 +52,7 @@ Match match_request(const Contract *contract, Arena *arena, Text method, Text pa
         try_base_path(contract, arena, (RouteQuery){method, path, base_path}, base_path, &match);
     }
     // A service may be mounted where its description does not say, and the variable then does.
-    Text mount = service->path;
-    while (text_ends_with(mount, TEXT("/")))
-        mount.length--;
+    Text mount = path_without_last_slashes(service->path);
     if (mount.length > 0)
         try_base_path(contract, arena, (RouteQuery){method, path}, mount, &match);
     try_templates(description, arena, (RouteQuery){method, path}, &match);

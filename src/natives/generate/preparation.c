@@ -4,6 +4,8 @@
 #include "secrets/names.h"
 #include "wire/route.h"
 
+#include "base/path.h"
+
 // `values`
 
 static bool find_variable(Campaign *campaign, Text path, Data *found) {
@@ -89,9 +91,7 @@ static bool read_values(Campaign *campaign) {
 static Text choose_base_path(const Contract *contract, const Operation *operation, const Url *service) {
     if (contract->base_path.bytes)
         return contract->base_path;
-    Text mount = service->path;
-    while (text_ends_with(mount, TEXT("/")))
-        mount.length--;
+    Text mount = path_without_last_slashes(service->path);
     Text chosen = {0};
     for (size_t index = 0; index < operation->base_paths.count; index++) {
         Text base_path = operation->base_paths.items[index];

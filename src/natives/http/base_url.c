@@ -1,5 +1,6 @@
 #include "natives/http/base_url.h"
 
+#include "base/path.h"
 #include "natives/http/request.h"
 #include "wire/upgrade.h"
 
@@ -66,8 +67,7 @@ Text url_append_to_base(Arena *arena, Text base_url, Text relative) {
     Text start;
     Text query = without_fragment;
     text_split(&query, '?', &start);
-    while (text_ends_with(start, TEXT("/")))
-        start.length--;
+    start = path_without_last_slashes(start);
 
     Text joined = ARENA_JOIN(arena, start, relative);
     if (query.length == 0 || !joined.bytes)

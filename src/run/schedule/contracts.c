@@ -2,6 +2,7 @@
 // source share its description, which holds the counts of calls.
 #include "run/schedule/contracts.h"
 
+#include "base/path.h"
 #include "contract/openapi/contract.h"
 #include "run/schedule/dispatch.h"
 #include "run/schedule/fetch.h"
@@ -74,8 +75,7 @@ static bool prepare_base_url(Preparer *preparer, SuiteState *state, Contract *co
         contract->origin = url;
         contract->base_path = url->path;
     }
-    while (text_ends_with(contract->base_path, TEXT("/")))
-        contract->base_path.length--;
+    contract->base_path = path_without_last_slashes(contract->base_path);
     return true;
 }
 
