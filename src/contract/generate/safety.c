@@ -1,5 +1,6 @@
 #include "contract/generate/safety.h"
 
+#include "base/path.h"
 #include "base/utf8.h"
 #include "contract/generate/addresses.h"
 #include "contract/generate/names.h"
@@ -40,30 +41,64 @@ static bool takes_id_in_body(const Target *target) {
            operation_on_path(target->description, "POST", target->operation->path);
 }
 
+// The plural is another matter: `POST /resets` makes one.
+static bool is_verb_of_removal(Text word) {
+    static const char *const verbs[] = {"clear",   "cleanup", "delete",   "destroy", "drop",     "erase",
+                                        "flush",   "logout",  "prune",    "purge",   "remove",   "reset",
+                                        "restart", "revoke",  "shutdown", "signout", "truncate", "wipe"};
+    for (size_t index = 0; index < COUNT_OF(verbs); index++)
+        if (names_are_alike(word, text_of(verbs[index])))
+            return true;
+    return false;
+}
+
+// Whether the path ends in an action that does a DELETE's work, as `/admin/reset` and `/users:deleteAll` do.
+// A read must be called just that, since `GET /reset-status` only looks.
+static bool is_named_for_removal(const Operation *operation) {
+    static const char *const passwords[] = {"password", NULL};
+    Text path = text_slice(operation->path, 0, text_find(operation->path, TEXT("#")));
+    path = path_without_last_slashes(text_slice(path, 0, text_find(path, TEXT("?"))));
+    size_t start = path.length;
+    while (start > 0 && !strchr("/}", path.bytes[start - 1]))
+        start--;
+    Text action = text_slice(path, start, path.length);
+
+    bool has_verb = is_verb_of_removal(action);
+    for (; !has_verb && operation_writes(operation) && action.length > 0;
+         action = name_before_last_word(action))
+        has_verb = is_verb_of_removal(name_last_word(action));
+    // A reset of a password is for the address in its body, which leads nowhere.
+    return has_verb && !name_has_word_among(path, passwords);
+}
+
 const char *safety_refusal(const SafetyRules *rules, const Target *target) {
     const Operation *operation = target->operation;
-    if (!operation_writes(operation))
-        return NULL;
-    if (!rules->allows_writes && rules->settings->writes == WRITES_FORBIDDEN)
+    bool writes = operation_writes(operation);
+    if (writes && !rules->allows_writes && rules->settings->writes == WRITES_FORBIDDEN)
         return "it writes, and `generate` has `writes = false`";
-    if (!rules->allows_writes)
+    if (writes && !rules->allows_writes)
         return "it writes, and snag did not start this service; to send it, set `writes = true` in "
                "`generate`";
     if (generate_names_exactly(rules->settings, operation->name))
         return NULL;
 
     const RequestInput *id = last_id(target);
+    bool is_at_fixed = id && data_member(rules->fixed, id->parameter.name);
     bool deletes = text_is(operation->method, "DELETE");
     if (deletes && !id)
         return "this DELETE takes no id; to send it, name it exactly in `include`";
-    if (deletes && data_member(rules->fixed, id->parameter.name))
+    if (deletes && is_at_fixed)
         return "this DELETE would remove something that `values` names; to send it, name it exactly in "
                "`include`";
+    // A read takes its ids from lists, so none of them is the run's own.
+    bool is_at_own = writes && id && !is_at_fixed;
+    if (!is_at_own && is_named_for_removal(operation))
+        return "by its path it removes or ends something that the run did not create; to send it, name it "
+               "exactly in `include`";
     bool replaces = text_is(operation->method, "PUT") || text_is(operation->method, "PATCH");
     if (replaces && !id && !takes_id_in_body(target))
         return "it takes no id, so it would change something that the run did not create; to send it, name "
-               "it "
-               "exactly in `include`";
+               "it exactly in `include`";
     return NULL;
 }
 

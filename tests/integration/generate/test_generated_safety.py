@@ -240,6 +240,44 @@ def test_another_row_inside_the_answer_to_a_post_is_not_deleted(project, serve, 
     assert "/keys/1" not in {request.target for request in writes(server)}
 
 
+def one_operation(name):
+    method, path = name.split()
+    return api({path: {"parameters": ids(*re.findall(r"{(\w+)}", path)), method.lower(): operation(200)}})
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("POST /reset", "POST /admin/clear-cache/", "POST /users:deleteAll", "POST /auth/sign_out"),
+        *("GET /logout", "GET /jobs/{id}/restart", "POST /teams/{team}/purge", "POST /teams/{team}:wipe"),
+    ],
+)
+def test_an_action_that_is_named_for_removal_is_sent_only_if_it_is_named_exactly(project, serve, name):
+    settings = FEW + ", values = { team = 1 }"
+    server = serve(lambda request: (200, None), settings, one_operation(name))
+    [test] = project.results().values()
+    assert (test["status"], server.seen) == ("skipped", [])
+    assert "by its path it removes or ends something that the run did not create" in test["message"]
+
+    server = serve(lambda request: (404, None), f'{settings}, include = "{name}"', one_operation(name))
+    project.results()
+    assert server.seen
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("POST /resets", "POST /presets", "POST /password/reset", "POST /reset-password"),
+        *("GET /reset-status", "POST /reset/notes", "POST /jobs/{id}/restart"),
+    ],
+)
+def test_an_operation_that_only_sounds_like_a_removal_or_aims_at_an_id_is_sent(project, serve, name):
+    server = serve(lambda request: (404, None), FEW, one_operation(name))
+    [test] = project.results().values()
+    assert test["status"] == "passed"
+    assert server.seen
+
+
 def test_a_row_that_is_found_on_no_first_page_is_not_deleted(project, serve):
     paths = {
         "/keys": {"post": takes({"text": STRING | {"example": "Old key"}})},
