@@ -146,6 +146,11 @@ static void walk_spot(Walk *walk, Data draft, const Spot *spot) {
     Arena arena = {0};
     Maker maker = {&arena, walk->variation->chance};
     const Data *present = tree_at(&draft, &spot->place);
+    // An empty array or a null has no places inside, though its schema may describe some.
+    bool is_hollow =
+        present && (present->type == DATA_NULL || (present->type == DATA_ARRAY && present->array.count == 0));
+    if (is_hollow && spot->depth < walk->depth)
+        present = NULL;
     Data usual = present ? *present : (Data){0};
 
     if (present || value_make(&maker, spot->schema, spot->name, &usual)) {

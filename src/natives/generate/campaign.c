@@ -1,7 +1,7 @@
 // A campaign from its beginning to its end: the order of the trials, and what is said of them.
 #include "natives/generate/campaign.h"
 
-enum { BASELINE_TRIES = 6 };
+enum { BASELINE_TRIES = 6, COMPANY_LIMIT = 100 };
 
 static void close_campaign(void *state) {
     Campaign *campaign = state;
@@ -108,6 +108,32 @@ static bool try_draft(void *context, const Data *draft) {
     return goes_on(context);
 }
 
+// A service may look at one parameter only beside another, as at a page beside a search. So the boundaries
+// are sent again, in the company of all the optional parameters that it accepts together.
+static bool try_boundaries_in_company(Campaign *campaign, Variation variation) {
+    Arena arena = {0};
+    Data full;
+    Text unmade;
+    bool has_full =
+        draft_make(&(Maker){&arena, variation.chance, MANNER_FULL}, variation.target, &full, &unmade);
+
+    Data accepted = campaign->baseline;
+    for (size_t index = 0; has_full && index < full.table.count && index < COMPANY_LIMIT; index++) {
+        const DataMember *part = &full.table.members[index];
+        if (data_member(&accepted, part->key))
+            continue;
+        Data wider = tree_with_member(&arena, accepted, part->key, &part->value);
+        if (status_is_success(campaign_try(campaign, &wider, LOGIN_OF_SUITE)))
+            accepted = wider;
+    }
+
+    variation.baseline = &accepted;
+    bool is_wider = accepted.table.count > campaign->baseline.table.count;
+    bool is_done = !arena.failed && (!is_wider || drafts_at_boundaries(&variation));
+    arena_free(&arena);
+    return is_done;
+}
+
 static void provide_things(Campaign *campaign) {
     things_provide(campaign, campaign->callee, campaign->subject ? campaign->subject : campaign->product);
     const Callee *creator =
@@ -130,6 +156,9 @@ static void run_trials(Campaign *campaign, Verdict *verdict) {
 
     Variation variation = {target, &campaign->baseline, &chance, try_draft, campaign, campaign->rules.fixed};
     if (!drafts_from_examples(&variation) || !drafts_at_boundaries(&variation))
+        campaign_end(campaign, GENERATED_FAILED, OUT_OF_MEMORY);
+    // Not for a write, where each trial is a whole sequence of requests.
+    if (!campaign->tests_write && target->input_count > 1 && !try_boundaries_in_company(campaign, variation))
         campaign_end(campaign, GENERATED_FAILED, OUT_OF_MEMORY);
     if (target_needs_credentials(target)) {
         campaign_try(campaign, &campaign->baseline, LOGIN_NONE);

@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
@@ -168,6 +169,38 @@ def test_a_habit_is_said_once_in_each_test_and_once_for_the_run(project, serve):
         r"\s+request: the service accepts a query parameter that breaks its `type`\n    in 2 tests, from .*\s+",
         causes,
     )
+
+
+def test_the_items_of_an_array_get_boundaries_though_only_an_empty_one_is_accepted(project, serve):
+    def answer(request):
+        if request.body == b'{"files":[""]}':
+            return 500, None
+        return (200 if request.body == b'{"files":[]}' else 400), None
+
+    files = {"type": "array", "items": {"type": "string"}}
+    takes = {"type": "object", "required": ["files"], "properties": {"files": files}}
+    api = {"openapi": "3.0.3", "paths": {"/contents": {"post": operation(200, takes=takes)}}}
+    server = serve(answer, "writes = true, requests = 0", api)
+    [found] = run_one(project, "POST /contents", 1)["findings"]
+    assert found["message"] == "the service answered 500, which depends on files"
+    # The base of the boundaries was the empty array, since it came before them.
+    sent = [request.body for request in server.seen]
+    assert sent.index(b'{"files":[]}') < sent.index(b'{"a":')
+
+
+def test_a_read_gets_its_boundaries_beside_the_other_parameters_that_the_service_accepts(project, serve):
+    def answer(request):
+        query = dict(parse_qsl(urlsplit(request.target).query))
+        if "team" in query:
+            return 404, None
+        return (500 if "q" in query and query.get("page") == str(2**63 - 1) else 200), None
+
+    types = {"team": "string", "q": "string", "label": "string", "page": "integer"}
+    parameters = [{"name": name, "in": "query", "schema": {"type": kind}} for name, kind in types.items()]
+    api = {"openapi": "3.0.3", "paths": {"/search": {"get": operation(200, parameters=parameters)}}}
+    serve(answer, "requests = 0", api, allow='{ kind = "request" }')
+    [found] = run_one(project, "GET /search", 1)["findings"]
+    assert found["message"] == "the service answered 500, which depends on q, page"
 
 
 def test_a_post_that_takes_no_body_is_sent_a_broken_form_too(project, serve):
