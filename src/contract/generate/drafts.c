@@ -126,7 +126,8 @@ static void walk_inside(Walk *walk, Data draft, const Spot *spot, const Data *va
 
 static void offer_edges(Walk *walk, Maker *maker, Data draft, const Spot *spot, const Data *usual) {
     bool is_present = tree_at(&draft, &spot->place) != NULL;
-    offer_with(walk, draft, &spot->place, is_present ? NULL : usual);
+    if (is_present)
+        offer_with(walk, draft, &spot->place, NULL);
 
     Data absent;
     bool is_in_path = !spot->place.parent && spot->place.key.bytes[0] == '0' + IN_PATH;
@@ -138,6 +139,10 @@ static void offer_edges(Walk *walk, Maker *maker, Data draft, const Spot *spot, 
     for (size_t index = 0; index < edges.array.count; index++)
         if (!trees_are_equal(&edges.array.items[index], usual))
             offer_with(walk, draft, &spot->place, &edges.array.items[index]);
+
+    // Last, since it is the likeliest to use up an action that works only once.
+    if (!is_present)
+        offer_with(walk, draft, &spot->place, usual);
 }
 
 static void walk_spot(Walk *walk, Data draft, const Spot *spot) {

@@ -203,6 +203,24 @@ def test_a_read_gets_its_boundaries_beside_the_other_parameters_that_the_service
     assert found["message"] == "the service answered 500, which depends on q, page"
 
 
+def test_an_empty_value_is_tried_before_a_plain_one_uses_up_what_works_only_once(project, serve):
+    forks = []
+
+    def answer(request):
+        if forks or not re.fullmatch(rb'{"title":"[a-z]*"}', request.body):
+            return 400, None
+        if request.body == b'{"title":""}':
+            return 500, None
+        forks.append(request.body)
+        return 200, None
+
+    takes = {"type": "object", "properties": {"title": {"type": "string"}, "team": {"type": "string"}}}
+    api = {"openapi": "3.0.3", "paths": {"/forks": {"post": operation(200, takes=takes)}}}
+    serve(lambda request: (409, None) if request.body == b"{}" else answer(request), "writes = true", api)
+    [found] = run_one(project, "POST /forks", 1)["findings"]
+    assert found["message"] == "the service answered 500, which depends on title"
+
+
 def test_a_post_that_takes_no_body_is_sent_a_broken_form_too(project, serve):
     api = {"openapi": "3.0.3", "paths": {"/ping": {"post": operation(200)}}}
     serve(lambda request: (500 if "content-type" in request.headers else 200, None), api=api)

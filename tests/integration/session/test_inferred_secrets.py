@@ -494,7 +494,9 @@ def test_a_request_that_is_never_sent_has_secrets_too(project, server, script, h
 )
 def test_a_value_that_is_only_expected_under_a_sensitive_name_is_masked(project, assertion, value):
     files = {"e.txt": base64.b64encode(json.dumps({"password": value}).encode())}
-    script = assertion.replace("UNSEARCHED", 'base64_decode(read_text("e.txt")).as_string()').replace("VALUE", str(value))
+    script = assertion.replace("UNSEARCHED", 'base64_decode(read_text("e.txt")).as_string()').replace(
+        "VALUE", str(value)
+    )
     project.suite("", files, t=script + ";")
     report = project.run("-f", "json", code=1)
     assert "assertion failed" in report
