@@ -1,7 +1,7 @@
 """snag's generated tests beside Schemathesis, on Gitea. scripts/compare-schemathesis runs this.
 
 Each tool gets a fresh Gitea with one ordinary user, one repository and one issue, that user's token, and the names of
-the user and the repository. Requests, successes and server errors are counted from Gitea's log, not from what the
+the user and the repository. Requests, successes and server errors are counted from Gitea's logs, not from what the
 tools say of themselves.
 """
 
@@ -54,7 +54,7 @@ class Run:
     requests: int
     cpu_seconds: float
     reached: list[str]  # the operations that answered 2xx
-    broken: list[str]  # those that answered 5xx
+    faults: list[str]  # the lines of Gitea's source that logged an error or panicked
     findings: int
     lines: int  # that it printed
 
@@ -157,13 +157,20 @@ def operation_patterns(description: Path) -> dict[str, re.Pattern[str]]:
     return patterns
 
 
-def operations_with(status_class: str, log: list[str], patterns: dict[str, re.Pattern[str]]) -> list[str]:
+def operations_with_2xx(log: list[str], patterns: dict[str, re.Pattern[str]]) -> list[str]:
     found = set()
     for request, _, status in (line.rpartition(" ") for line in set(log)):
         # Gitea logs 0 for a 200 with no body.
-        if ("200" if status == "0" else status).startswith(status_class):
+        if status == "0" or status.startswith("2"):
             found.add(next((name for name, pattern in patterns.items() if pattern.fullmatch(request)), ""))
     return sorted(found - {""})
+
+
+def fault_sites(log: str) -> list[str]:
+    """One line reports all panics, so each goes by the top of its stack. The access log has none of them."""
+    errors = re.findall(r"(\w+\.go:\d+)\S* \[E\] (?!PANIC)", log)
+    panics = re.findall(r"\[E\] PANIC.*?/work/\S*/(\w+\.go:\d+)", log, re.DOTALL)
+    return sorted({*errors, *panics})
 
 
 def run_tool(tool: str, folder: Path) -> None:
@@ -179,8 +186,8 @@ def run_tool(tool: str, folder: Path) -> None:
     run = Run(
         requests=len(log),
         cpu_seconds=usage.ru_utime + usage.ru_stime,
-        reached=operations_with("2", log, patterns),
-        broken=operations_with("5", log, patterns),
+        reached=operations_with_2xx(log, patterns),
+        faults=fault_sites((folder / "gitea.log").read_text(errors="replace")),
         findings=count_findings(output),
         lines=output.count("\n"),
     )
@@ -189,21 +196,21 @@ def run_tool(tool: str, folder: Path) -> None:
 
 def compare(snag: Run, peer: Run) -> bool:
     print(
-        "| Tool | Requests | CPU | For each second of it | Operations with 2xx | With 5xx | Findings | Lines |"
+        "| Tool | Requests | CPU | For each second of it | Operations with 2xx | Faults | Findings | Lines |"
     )
     print("| --- " * 8 + "|")
     for name, run in (("snag", snag), ("Schemathesis", peer)):
         print(
             f"| {name} | {run.requests:,} | {run.cpu_seconds:.1f} s | {run.requests / run.cpu_seconds:,.0f}",
-            f"| {len(run.reached)} | {len(run.broken)} | {run.findings:,} | {run.lines:,} |",
+            f"| {len(run.reached)} | {len(run.faults)} | {run.findings:,} | {run.lines:,} |",
         )
 
     speedup = (snag.requests / snag.cpu_seconds) / (peer.requests / peer.cpu_seconds)
-    missed = sorted(set(peer.broken) - set(snag.broken))
+    missed = sorted(set(peer.faults) - set(snag.faults))
     print(
         f"\nsnag sends {speedup:.0f} × as many requests for each second of CPU; the target is {LEAST_SPEEDUP} ×."
     )
-    print(f"Server errors that only Schemathesis met: {', '.join(missed) or 'none'}")
+    print(f"Faults that only Schemathesis met: {', '.join(missed) or 'none'}")
     return speedup >= LEAST_SPEEDUP and len(snag.reached) >= len(peer.reached) and not missed
 
 
