@@ -82,9 +82,33 @@ bool secrets_learn_source(Secrets *secrets, Text line) {
     return !learning.failed;
 }
 
+static bool is_control(char byte) {
+    return (unsigned char)byte < ' ' && byte != '\t' && byte != '\r' && byte != '\n';
+}
+
+// Binary data is full of what looks like an escape, and undoing them all would take many passes. So it is
+// searched once as it is, and under escapes only where it holds a run of text, such as a part of a form.
+static bool learn_binary(Secrets *secrets, Text body, TextKind kind) {
+    enum { SHORTEST_RUN = 48 };
+    Learning learning = {secrets};
+    scan_reading(&(FieldScan){secrets, kind, learn_field, &learning}, body, NULL);
+
+    size_t start = 0;
+    for (size_t end = 0; end <= body.length && !learning.failed; end++) {
+        if (end < body.length && !is_control(body.bytes[end]))
+            continue;
+        if (end - start >= SHORTEST_RUN)
+            learning.failed = !secrets_learn_text(secrets, text_slice(body, start, end), kind);
+        start = end + 1;
+    }
+    return !learning.failed;
+}
+
 // A body that is neither JSON nor markup may be a file of settings, in YAML or as `.env` has them.
 static bool learn_body_text(Secrets *secrets, Text body, TextKind kind) {
-    if (!secrets_learn_text(secrets, body, kind))
+    bool is_binary = text_has_byte(body, '\0');
+    bool learnt = is_binary ? learn_binary(secrets, body, kind) : secrets_learn_text(secrets, body, kind);
+    if (!learnt)
         return false;
     Text trimmed = text_trim(body);
     Learning learning = {secrets};
@@ -113,6 +137,12 @@ bool secrets_learn_body(Secrets *secrets, const Message *message, int status) {
     Text bytes = message->body;
     if (!may_hold_secret(bytes) && !text_has_byte(bytes, '\0') && !text_has_byte(bytes, '\x1B'))
         return true;
+    // With no charset to undo, decoding binary data would only make a larger copy of it.
+    const Header *type = headers_find(message->headers, TEXT("content-type"));
+    bool has_charset = type && header_parameter(type->value, TEXT("charset")).length > 0;
+    if (!has_charset && text_has_byte(bytes, '\0'))
+        return learn_body_text(secrets, bytes, text_kind_of_body(status));
+
     Buffer storage = {0};
     Text text = message_text(message, &storage);
     bool learnt = !storage.failed && learn_body_text(secrets, text, text_kind_of_body(status));

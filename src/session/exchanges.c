@@ -107,6 +107,9 @@ bool session_note_response(Session *session, Value owner, Message message, int s
 
 bool session_note_file(Session *session, Value content) {
     Message message = {.body = value_text(content)};
+    // A binary file is read to be sent, and is searched then.
+    if (memchr(message.body.bytes, '\0', message.body.length))
+        return true;
     if (message.body.length > SMALL_BODY_LIMIT)
         return session_note_response(session, content, message, 0);
     if (!secrets_learn_body(session->options.secrets, &message, 0))

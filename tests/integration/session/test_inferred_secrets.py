@@ -524,6 +524,27 @@ def test_an_environment_variable_with_an_ordinary_name_may_hold_a_secret(project
     assert printed(project, 'env("SHOP_SETTINGS").len();') == "***"
 
 
+NOISE = bytes(range(256)) * 40
+
+
+@pytest.mark.parametrize("content_type", ["application/octet-stream", "application/pdf; charset=utf-8"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        f'"token":"{SECRET}"',
+        f"\npassword: {SECRET}\n",
+        json.dumps({"note": "a field whose value is JSON in turn", "inner": json.dumps({"token": SECRET})}),
+    ],
+    ids=["as it is", "a setting", "under escapes"],
+)
+def test_text_inside_binary_data_is_searched(project, server, content_type, text):
+    body = NOISE + b"\0" + text.encode() + NOISE
+    server.replies["/"] = response(body, headers=[f"Content-Type: {content_type}"])
+    assert printed(project, GET) == "***"
+    server.replies["/"] = response()
+    assert printed(project, 'post(base_url).body(read_bytes("b")).send();', files={"b": body}) == "***"
+
+
 def test_what_a_function_makes_of_a_credential_stays_readable(project):
     script = (
         'fn greet(password) { "Hello, Ann" } let password = "x"; assert_eq(greet(password), "Hello, Bob");'
