@@ -112,7 +112,7 @@ static bool learn_body_text(Secrets *secrets, Text body, TextKind kind) {
         return false;
     Text trimmed = text_trim(body);
     Learning learning = {secrets};
-    if (trimmed.length > 0 && !strchr("{<", trimmed.bytes[0]))
+    if (!text_starts_with(trimmed, TEXT("{")) && !text_starts_with(trimmed, TEXT("<")))
         settings_scan_text(&(FieldScan){secrets, kind, learn_field, &learning}, body);
     return !learning.failed;
 }
