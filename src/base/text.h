@@ -35,6 +35,9 @@ bool text_equals_ignoring_case(Text left, Text right);
 bool text_starts_with(Text text, Text prefix);
 bool text_starts_with_ignoring_case(Text text, Text prefix);
 bool text_ends_with(Text text, Text suffix);
+static inline bool text_has_byte(Text text, char byte) {
+    return text.length > 0 && memchr(text.bytes, byte, text.length);
+}
 // The offset of the first match, or TEXT_NOT_FOUND.
 size_t text_find(Text text, Text needle);
 // The last such byte, or NULL. Not every system has memrchr.

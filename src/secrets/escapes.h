@@ -5,10 +5,6 @@
 
 #include "secrets/spans.h"
 
-static inline bool text_has_byte(Text text, char byte) {
-    return text.length > 0 && memchr(text.bytes, byte, text.length);
-}
-
 // Adds what it finds in one reading of the text, in any order.
 typedef void Finder(const void *context, Text text, Spans *found);
 

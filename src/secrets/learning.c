@@ -140,11 +140,10 @@ bool secrets_learn_body(Secrets *secrets, const Message *message, int status) {
     // With no charset to undo, decoding binary data would only make a larger copy of it.
     const Header *type = headers_find(message->headers, TEXT("content-type"));
     bool has_charset = type && header_parameter(type->value, TEXT("charset")).length > 0;
-    if (!has_charset && text_has_byte(bytes, '\0'))
-        return learn_body_text(secrets, bytes, text_kind_of_body(status));
+    bool is_decoded = has_charset || !text_has_byte(bytes, '\0');
 
     Buffer storage = {0};
-    Text text = message_text(message, &storage);
+    Text text = is_decoded ? message_text(message, &storage) : bytes;
     bool learnt = !storage.failed && learn_body_text(secrets, text, text_kind_of_body(status));
     buffer_free(&storage);
     return learnt;

@@ -108,7 +108,7 @@ bool session_note_response(Session *session, Value owner, Message message, int s
 bool session_note_file(Session *session, Value content) {
     Message message = {.body = value_text(content)};
     // A binary file is read to be sent, and is searched then.
-    if (memchr(message.body.bytes, '\0', message.body.length))
+    if (text_has_byte(message.body, '\0'))
         return true;
     if (message.body.length > SMALL_BODY_LIMIT)
         return session_note_response(session, content, message, 0);

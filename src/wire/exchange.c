@@ -12,7 +12,7 @@ static bool keep_decoded(void *decoded, Text piece) {
 bool redirect_decode_body(const Redirect *redirect, Buffer *storage, Text *body) {
     *body = redirect->body;
     if (body->length == 0)
-        return !redirect->is_cut;
+        return true;
 
     Buffer ignored = {0};
     BodyDecoder *decoder = NULL;

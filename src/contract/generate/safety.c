@@ -56,8 +56,8 @@ static bool is_verb_of_removal(Text word) {
 // A read must be called just that, since `GET /reset-status` only looks.
 static bool is_named_for_removal(const Operation *operation) {
     static const char *const passwords[] = {"password", NULL};
-    Text path = text_slice(operation->path, 0, text_find(operation->path, TEXT("#")));
-    path = path_without_last_slashes(text_slice(path, 0, text_find(path, TEXT("?"))));
+    Text path = text_slice(operation->path, 0, strcspn(operation->path.bytes, "?#"));
+    path = path_without_last_slashes(path);
     size_t start = path.length;
     while (start > 0 && !strchr("/}", path.bytes[start - 1]))
         start--;

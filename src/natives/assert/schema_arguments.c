@@ -53,10 +53,6 @@ static bool is_word(Value value, const char *word) {
     return value.type == TYPE_STRING && text_is(value_text(value), word);
 }
 
-static bool has_nul(Text text) {
-    return memchr(text.bytes, '\0', text.length);
-}
-
 static bool read_references(OptionReader *reader, Value value) {
     Call *call = reader->call;
     if (value.type != TYPE_MAP)
@@ -69,7 +65,7 @@ static bool read_references(OptionReader *reader, Value value) {
 
     for (uint32_t index = 0; index < value.map->count; index++) {
         MapEntry entry = value.map->entries[index];
-        if (entry.value.type != TYPE_STRING || has_nul(value_text(entry.value)))
+        if (entry.value.type != TYPE_STRING || text_has_byte(value_text(entry.value), '\0'))
             return vm_throw(call->vm, "the schema option `refs` must have a path for `%s`", entry.key->bytes);
         const char *path = arena_path(&reader->arena, reader->directory, value_text(entry.value));
         if (!path)
@@ -158,7 +154,7 @@ static const DocumentNode *open_inline(Call *call, DocumentSet *set, Value value
 static const DocumentNode *open_file(DocumentSet *set, Text written, const char *script, Buffer *error) {
     size_t mark = text_find(written, TEXT("#"));
     Text name = text_slice(written, 0, mark);
-    if (name.length == 0 || has_nul(name) || text_find(name, TEXT("://")) != TEXT_NOT_FOUND) {
+    if (name.length == 0 || text_has_byte(name, '\0') || text_find(name, TEXT("://")) != TEXT_NOT_FOUND) {
         fail_with(error, "`%.*s` is not the path of a file, and nothing is fetched from the network",
                   TEXT_ARGUMENTS(written));
         return NULL;

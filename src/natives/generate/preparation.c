@@ -1,10 +1,9 @@
 // Before a campaign sends anything: its `values`, where the service is, and what may be sent there.
 #include "base/dotted_path.h"
+#include "base/path.h"
 #include "natives/generate/campaign.h"
 #include "secrets/names.h"
 #include "wire/route.h"
-
-#include "base/path.h"
 
 // `values`
 

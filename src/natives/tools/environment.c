@@ -11,14 +11,10 @@
 #include <openssl/rand.h>
 #include <sys/stat.h>
 
-static bool has_nul(Text text) {
-    return memchr(text.bytes, '\0', text.length);
-}
-
 static bool read_variable(Call *call) {
     Text name = value_text(call->arguments[0]);
     // NOLINTNEXTLINE(concurrency-mt-unsafe): snag never changes its environment.
-    const char *value = has_nul(name) ? NULL : getenv(name.bytes);
+    const char *value = text_has_byte(name, '\0') ? NULL : getenv(name.bytes);
     if (!value && call->count > 1)
         return call_return(call, value_retain(call->arguments[1]));
     if (!value)
@@ -53,7 +49,7 @@ static bool read_ordinary_file(const char *path, Buffer *content, Buffer *error)
 // Reads the file that the first argument names. With `as_text` it must be UTF-8.
 static bool read_beside_script(Call *call, bool as_text, Buffer *content) {
     Text name = value_text(call->arguments[0]);
-    if (has_nul(name))
+    if (text_has_byte(name, '\0'))
         return vm_throw(call->vm, "cannot read a file whose path holds a NUL character");
     Buffer path = {0};
     Buffer error = {0};
