@@ -47,7 +47,8 @@ static void find_status(Inspection *inspection, const Operation *operation, int 
 static bool is_exempt_redirect(const ReceivedResponse *response, const DescribedStatus *described) {
     bool is_redirect =
         response->status / 100 == 3 && headers_find(response->message.headers, TEXT("location"));
-    return is_redirect && (text_is(described->key, "default") || response->message.body.length == 0);
+    bool is_empty = response->message.body.length == 0 && !response->is_unread;
+    return is_redirect && (text_is(described->key, "default") || is_empty);
 }
 
 static void inspect_operation(Inspection *inspection, Description *description, const Match *match,
@@ -140,6 +141,7 @@ static ReceivedResponse followed_response(Arena *arena, const Redirect *hop, Tex
     Text body;
     bool is_whole = redirect_decode_body(hop, &storage, &body);
     ReceivedResponse response = {hop->status, {hop->headers}, .has_body = !text_is(method, "HEAD")};
+    response.is_unread = !is_whole;
     if (is_whole)
         response.message.body = arena_text(arena, body);
     arena->failed |= storage.failed;

@@ -35,6 +35,7 @@ typedef struct {
     Message message;
     bool has_body;     // false if its status or method allows none
     Text partial_body; // what came of a stream, or of a body that broke off; else NULL bytes
+    bool is_unread;    // it is a followed redirect, whose body was too long to keep or could not be decoded
 } ReceivedResponse;
 
 void inspect_request(Inspection *inspection, const Operation *operation, const RequestParts *parts,

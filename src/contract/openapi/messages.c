@@ -110,8 +110,13 @@ void inspect_response(Inspection *inspection, const ResponseParts *parts, const 
     }
 
     Subject subject = {FINDING_BODY, "body", .status = response->status};
-    if (response->has_body)
+    if (response->has_body && response->is_unread && parts->contents.count > 0) {
+        DescriptionFlaw flaw = {.message = "the body of a redirect that was followed is larger than the "
+                                           "limit of 64 KiB, or cannot be decoded"};
+        (void)inspection_meets_flaw(inspection, flaw);
+    } else if (response->has_body) {
         inspect_body(inspection, &subject, FINDING_CONTENT_TYPE, parts->contents, &response->message);
+    }
 
     if (response->has_body && response->partial_body.bytes) {
         Text media_type = header_value(response->message.headers, TEXT("content-type"));

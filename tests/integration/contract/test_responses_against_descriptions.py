@@ -10,6 +10,10 @@ from support.openapi import JSON_TYPE, description, findings, json_content, json
 GET = "get(`${base_url}/x`).send();"
 INTEGER = {"type": "integer"}
 STRING = {"type": "string"}
+UNREAD = (
+    "the exchange could not be checked: "
+    "the body of a redirect that was followed is larger than the limit of 64 KiB, or cannot be decoded"
+)
 
 
 def found(project, responses, reply, script=GET, version="3.0.3", **more):
@@ -315,8 +319,8 @@ def test_a_redirect_is_held_to_the_body_described_for_it(project, key, body, exp
     [
         (gzip.compress(b"1"), "gzip", []),
         (gzip.compress(b"[]"), "gzip", ["the body of the 302 response: expected an integer, got an array"]),
-        (gzip.compress(b"[1, 2, 3]")[:-12], "gzip", []),
-        (b" " * 70_000 + b"1", "identity", []),
+        (gzip.compress(b"[1, 2, 3]")[:-12], "gzip", [UNREAD]),
+        (b" " * 70_000 + b"1", "identity", [UNREAD]),
     ],
     ids=["fits", "does not fit", "broken off", "longer than what is kept"],
 )
@@ -324,6 +328,12 @@ def test_a_followed_redirect_is_decoded_and_never_judged_by_a_part(project, body
     project.server.replies["/y"] = response(status=404)
     reply = response(body, 302, [JSON_TYPE, f"Content-Encoding: {coding}", "Location: /y"])
     assert [message for _, _, message in found(project, {"302": json_content(INTEGER)}, reply)] == expected
+
+
+@pytest.mark.parametrize("responses", [{"302": {}}, {"default": json_content(INTEGER)}])
+def test_a_long_redirect_is_no_finding_where_no_body_is_described_for_it(project, responses):
+    project.server.replies["/y"] = response(status=404)
+    assert found(project, responses, response("x" * 70_000, 302, ["Location: /y"])) == []
 
 
 ITEM = {"type": "object", "required": ["id"], "properties": {"id": INTEGER}}
