@@ -87,9 +87,8 @@ static bool is_control(char byte) {
 }
 
 // Binary data is full of what looks like an escape, and undoing them all would take many passes. So it is
-// searched once as it is, and under escapes only where it holds a run of text, such as a part of a form.
+// searched once as it is, and under escapes one run of text at a time, most of which have none.
 static bool learn_binary(Secrets *secrets, Text body, TextKind kind) {
-    enum { SHORTEST_RUN = 48 };
     Learning learning = {secrets};
     scan_reading(&(FieldScan){secrets, kind, learn_field, &learning}, body, NULL);
 
@@ -97,8 +96,9 @@ static bool learn_binary(Secrets *secrets, Text body, TextKind kind) {
     for (size_t end = 0; end <= body.length && !learning.failed; end++) {
         if (end < body.length && !is_control(body.bytes[end]))
             continue;
-        if (end - start >= SHORTEST_RUN)
-            learning.failed = !secrets_learn_text(secrets, text_slice(body, start, end), kind);
+        Text run = text_slice(body, start, end);
+        if (text_may_have_escapes(run))
+            learning.failed = !secrets_learn_text(secrets, run, kind);
         start = end + 1;
     }
     return !learning.failed;

@@ -88,7 +88,8 @@ bool session_learn_watched(void *context, Text name, Value value) {
     if (is_piece_of_text(name, value) && !table_get(&session->runtime->listed_variables, name))
         return true;
     bool is_data_object = value.type == TYPE_STRING || value.type == TYPE_ARRAY || value.type == TYPE_MAP;
-    if (is_data_object) {
+    // What was just parsed has no name, and never comes again.
+    if (is_data_object && name.length > 0) {
         Value last = session->last_watched;
         if (last.type == value.type && last.object == value.object &&
             name.bytes == session->last_watched_name)

@@ -38,7 +38,7 @@ static bool has_watched_key(const Compiler *compiler, const Node *literal) {
     return false;
 }
 
-// The variable or the last property that the statement writes to; NULL for an index.
+// The variable or the last key that the statement writes to; NULL for an index that is no string literal.
 static const Symbol *receiving_name(const Node *statement) {
     if (statement->kind == NODE_LET)
         return statement->name;
@@ -46,6 +46,8 @@ static const Symbol *receiving_name(const Node *statement) {
     if (place->kind == NODE_CHAIN)
         for (place = place->items; place->next;)
             place = place->next;
+    if (place->kind == NODE_INDEX && place->value->kind == NODE_STRING)
+        return place->value->name;
     return place->kind == NODE_VARIABLE || place->kind == NODE_PROPERTY ? place->name : NULL;
 }
 

@@ -67,7 +67,7 @@ static bool parse_json(Call *call) {
     Buffer *error = call_buffer(call);
     Text text = value_text(call->arguments[0]);
     if (read_strictly(call, text, error) || read_leniently(call, text, error))
-        return true;
+        return vm_watch_parsed(call->vm, call->result);
     if (error->length == 0)
         return vm_throw_buffer(call->vm, error);
     return vm_fail_syntax(call->vm, vm_calling_position(call->vm), "invalid JSON: %s", error_message(error));

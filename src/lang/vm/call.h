@@ -108,6 +108,9 @@ MUST_USE bool vm_describe_functions(Vm *vm, Value *result);
 // The script that called the running native, and the place of the call.
 const char *vm_calling_script(const Vm *vm);
 Position vm_calling_position(const Vm *vm);
+// Offers a value to the embedder's `watch`, under no name. It is for one that was parsed from text, whose
+// keys the compiler could not see.
+MUST_USE bool vm_watch_parsed(Vm *vm, Value value);
 void vm_print(Vm *vm, Text line);
 // Fails if the deadline ends it.
 MUST_USE bool vm_sleep(Vm *vm, int64_t nanoseconds);

@@ -224,9 +224,7 @@ bool run_define_constant(Vm *vm, const Frame *frame) {
                         claim_b(frame));
 }
 
-bool run_watch(Vm *vm, const Frame *frame) {
-    Text name = value_text(frame->function->constants[frame->at->c]);
-    Value value = *value_inside(&frame->slots[frame->at->b]);
+static bool offer_to_watch(Vm *vm, Text name, Value value) {
     if (!vm->options.watch(vm->options.host, name, value))
         return heap_fail(&vm->heap, FAULT_MEMORY);
     // The embedder may have walked all of it.
@@ -234,4 +232,13 @@ bool run_watch(Vm *vm, const Frame *frame) {
         return heap_poll(&vm->heap);
     return heap_charge(&vm->heap,
                        value.type == TYPE_STRING || value.type == TYPE_BLOB ? value_text(value).length : 1);
+}
+
+bool run_watch(Vm *vm, const Frame *frame) {
+    Text name = value_text(frame->function->constants[frame->at->c]);
+    return offer_to_watch(vm, name, *value_inside(&frame->slots[frame->at->b]));
+}
+
+bool vm_watch_parsed(Vm *vm, Value value) {
+    return !vm->options.watch || offer_to_watch(vm, TEXT(""), value);
 }

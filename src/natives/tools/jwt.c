@@ -12,7 +12,7 @@ static bool read_token(Call *call, Jwt *token) {
     if (!is_read && call->heap->fault == FAULT_NONE)
         vm_throw(call->vm, "not a JWT: %s", error_message(&cause));
     buffer_free(&cause);
-    return is_read;
+    return is_read && vm_watch_parsed(call->vm, *token->claims);
 }
 
 static bool decode_token(Call *call) {

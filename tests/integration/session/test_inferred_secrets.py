@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+import hmac
 import json
 
 import pytest
@@ -481,22 +482,22 @@ def test_a_request_that_is_never_sent_has_secrets_too(project, server, script, h
 @pytest.mark.parametrize(
     ("assertion", "value"),
     [
-        ("assert_eq(#{ password: 1 }, parse_json(UNSEARCHED))", SECRET),
-        ("assert_eq(#{ password: 1 }, parse_json(UNSEARCHED))", "hunter"),
-        ("assert_eq(#{}, parse_json(UNSEARCHED))", SECRET),
-        ("assert_eq(#{}, parse_json(UNSEARCHED))", [{"code": SECRET}]),
+        ("assert_eq(#{ password: 1 }, UNSEARCHED)", SECRET),
+        ("assert_eq(#{ password: 1 }, UNSEARCHED)", "hunter"),
+        ("assert_eq(#{}, UNSEARCHED)", SECRET),
+        ("assert_eq(#{}, UNSEARCHED)", [{"code": SECRET}]),
         ('assert_eq(1, #{ "x-api-key": "VALUE" }.len() + 1)', SECRET),
-        ("assert_eq(#{ password: 1 }, parse_json(UNSEARCHED))", 482913),
+        ("assert_eq(#{ password: 1 }, UNSEARCHED)", 482913),
         ('assert_eq(#{}.password ?? "", "a"); let b = #{ password: "VALUE" }', SECRET),
         ('let user = parse_json(`{"password": ""}`);\nassert_eq(user.password, "VALUE")', SECRET),
         ('assert_eq(#{ auth: #{ code: secret("other-1") } },\n#{ auth: #{ code: "VALUE" } })', SECRET),
     ],
 )
 def test_a_value_that_is_only_expected_under_a_sensitive_name_is_masked(project, assertion, value):
-    files = {"e.txt": base64.b64encode(json.dumps({"password": value}).encode())}
-    script = assertion.replace("UNSEARCHED", 'base64_decode(read_text("e.txt")).as_string()').replace(
-        "VALUE", str(value)
-    )
+    # Under a computed key, only the assertion can tell that the value is a password.
+    table = '{ let row = #{}; row[read_text("key")] = parse_json(read_text("value")); row }'
+    files = {"key": "password", "value": json.dumps(value)}
+    script = assertion.replace("UNSEARCHED", table).replace("VALUE", str(value))
     project.suite("", files, t=script + ";")
     report = project.run("-f", "json", code=1)
     assert "assertion failed" in report
@@ -524,6 +525,28 @@ def test_an_environment_variable_with_an_ordinary_name_may_hold_a_secret(project
     assert printed(project, 'env("SHOP_SETTINGS").len();') == "***"
 
 
+@pytest.mark.parametrize(
+    "reading",
+    [
+        'parse_json(base64_decode(read_text("jwt").split(".")[1]).as_string())',
+        'jwt_decode(read_text("jwt")).claims',
+        'jwt_verify(read_text("jwt"), "a key for the tests")',
+    ],
+)
+def test_a_table_that_a_function_decoded_is_searched_though_the_function_has_ended(project, reading):
+    def encode(part):
+        return base64.urlsafe_b64encode(part).rstrip(b"=")
+
+    signed = encode(b'{"alg":"HS256"}') + b"." + encode(json.dumps({"password": SECRET}).encode())
+    files = {"jwt": signed + b"." + encode(hmac.digest(b"a key for the tests", signed, "sha256"))}
+    script = f"fn show() {{ let row = {reading}; print(row.password); }} show();"
+    assert project.passes(script, files=files) == ["***"]
+
+
+def test_a_key_in_brackets_counts_though_its_table_is_gone(project):
+    assert printed(project, '{ let row = #{}; row["x-api-key"] = read_text("s.txt"); }') == "***"
+
+
 NOISE = bytes(range(256)) * 40
 
 
@@ -533,9 +556,10 @@ NOISE = bytes(range(256)) * 40
     [
         f'"token":"{SECRET}"',
         f"\npassword: {SECRET}\n",
+        f"next=a%3Ftoken%3D{SECRET}",
         json.dumps({"note": "a field whose value is JSON in turn", "inner": json.dumps({"token": SECRET})}),
     ],
-    ids=["as it is", "a setting", "under escapes"],
+    ids=["as it is", "a setting", "a short run under escapes", "under escapes"],
 )
 def test_text_inside_binary_data_is_searched(project, server, content_type, text):
     body = NOISE + b"\0" + text.encode() + NOISE
